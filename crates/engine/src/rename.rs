@@ -1,0 +1,166 @@
+//! Renaming down the dominator tree (Cytron et al. 1991).
+//!
+//! With the phis in place, the definition that reaches a use is the nearest one above it in the tree. A stack per
+//! variable holds the definitions on the path from the root, so that one is always on top.
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+use phiscope_ir::{Block, Edge, Editor, Inst, Op, Operand, Type, Var};
+
+use crate::ssa::Skeleton;
+use crate::{Phase, Tracer};
+
+/// In each event `var` is the name as it was, and `name` its version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    Param {
+        var: Var,
+        name: Var,
+    },
+    Enter(Block),
+    /// The walk does not come here, so the block is renamed on its own.
+    Unreachable(Block),
+    Use {
+        inst: Inst,
+        index: u32,
+        var: Var,
+        name: Var,
+    },
+    Push {
+        inst: Inst,
+        index: u32,
+        var: Var,
+        name: Var,
+    },
+    Fill {
+        phi: Inst,
+        edge: Edge,
+        var: Var,
+        name: Var,
+    },
+    Pop {
+        var: Var,
+        name: Var,
+    },
+    /// Follows the block's pops.
+    Leave(Block),
+}
+
+enum Visit {
+    Enter(Block),
+    /// With the number of pushes that there were on entering.
+    Leave(Block, usize),
+}
+
+#[derive(Clone, Default)]
+struct Variable {
+    top: PackedOption<Var>,
+    /// Version 0, which is made when it is first needed.
+    on_entry: PackedOption<Var>,
+    versions: u32,
+}
+
+struct Renamer<'a, 'e, T> {
+    editor: &'a mut Editor<'e, T>,
+    variables: SecondaryMap<Var, Variable>,
+    /// All stacks in one: each push, with the top that it covered.
+    pushes: Vec<(Var, PackedOption<Var>)>,
+    phis: Vec<Inst>,
+}
+
+pub(crate) fn rename(editor: &mut Editor<impl Tracer>, skeleton: &Skeleton) {
+    editor.trace.tell(Phase::Rename);
+    let mut renamer = Renamer { editor, variables: SecondaryMap::new(), pushes: Vec::new(), phis: Vec::new() };
+    for (index, var) in renamer.editor.signature().params.clone().into_iter().enumerate() {
+        let name = renamer.top(var);
+        renamer.editor.set_param(index, name);
+        renamer.editor.trace.tell(Event::Param { var, name });
+    }
+
+    let children = skeleton.dominators.children(&skeleton.graph);
+    let mut walk = vec![Visit::Enter(skeleton.graph.entry())];
+    while let Some(visit) = walk.pop() {
+        match visit {
+            Visit::Enter(block) => {
+                renamer.editor.trace.tell(Event::Enter(block));
+                walk.push(Visit::Leave(block, renamer.pushes.len()));
+                renamer.instructions(block);
+                renamer.fill_successors(block);
+                walk.extend(children.of(block).iter().rev().map(|&child| Visit::Enter(child)));
+            }
+            Visit::Leave(block, height) => renamer.leave(block, height),
+        }
+    }
+
+    // Popping before filling makes the edges out of dead code carry the value on entry.
+    for &block in skeleton.graph.blocks().iter().filter(|&&block| !skeleton.order.reaches(block)) {
+        renamer.editor.trace.tell(Event::Unreachable(block));
+        renamer.instructions(block);
+        renamer.leave(block, 0);
+        renamer.fill_successors(block);
+    }
+}
+
+impl<T: Tracer> Renamer<'_, '_, T> {
+    fn top(&mut self, var: Var) -> Var {
+        let variable = &mut self.variables[var];
+        variable.top.expand().or(variable.on_entry.expand()).unwrap_or_else(|| {
+            variable.on_entry = self.editor.add_version(var, 0, None).into();
+            variable.on_entry.unwrap()
+        })
+    }
+
+    fn push(&mut self, var: Var, ty: Option<Type>) -> Var {
+        let variable = &mut self.variables[var];
+        variable.versions += 1;
+        let name = self.editor.add_version(var, variable.versions, ty);
+        self.pushes.push((var, std::mem::replace(&mut variable.top, name.into())));
+        name
+    }
+
+    /// Uses come before definitions, so `x = x + 1` reads the old `x`. A phi's operands belong to its predecessors.
+    fn instructions(&mut self, block: Block) {
+        for inst in self.editor.insts(block).collect::<Vec<_>>() {
+            let instruction = self.editor.inst(inst);
+            let (defs, ty) = (instruction.defs.len(), instruction.ty);
+            let operands = if instruction.op == Op::Phi { 0 } else { instruction.operands.len() };
+            for index in 0..operands {
+                let Some(var) = self.editor.inst(inst).operands[index].name() else { continue };
+                let name = self.top(var);
+                self.editor.set_operand(inst, index, Operand::Name(name));
+                self.editor.trace.tell(Event::Use { inst, index: index as u32, var, name });
+            }
+            for index in 0..defs {
+                let var = self.editor.inst(inst).defs[index];
+                let name = self.push(var, ty);
+                self.editor.set_def(inst, index, name);
+                self.editor.trace.tell(Event::Push { inst, index: index as u32, var, name });
+            }
+        }
+    }
+
+    fn fill_successors(&mut self, block: Block) {
+        for place in 0..self.editor.outgoing(block).len() {
+            let edge = self.editor.outgoing(block)[place];
+            let (to, position) = (self.editor.edge(edge).to, self.editor.edge(edge).position as usize);
+            let mut phis = std::mem::take(&mut self.phis);
+            phis.extend(self.editor.phis(to));
+            for phi in phis.drain(..) {
+                let Some(var) = self.editor.inst(phi).operands[position].name() else { continue };
+                let name = self.top(var);
+                self.editor.set_operand(phi, position, Operand::Name(name));
+                self.editor.trace.tell(Event::Fill { phi, edge, var, name });
+            }
+            self.phis = phis;
+        }
+    }
+
+    fn leave(&mut self, block: Block, height: usize) {
+        for (var, covered) in self.pushes.drain(height..).rev() {
+            let name = std::mem::replace(&mut self.variables[var].top, covered).unwrap();
+            self.editor.trace.tell(Event::Pop { var, name });
+        }
+        self.editor.trace.tell(Event::Leave(block));
+    }
+}

@@ -1,0 +1,65 @@
+//! Scratch tables whose cost follows what is put in them, and not the size of the function.
+
+use std::marker::PhantomData;
+
+use cranelift_entity::EntityRef;
+use phiscope_ir::Block;
+
+/// A set of blocks that is emptied in constant time, so that one serves every variable.
+pub(crate) struct BlockSet {
+    stamps: Vec<u32>,
+    now: u32,
+}
+
+impl BlockSet {
+    pub(crate) fn new(blocks: usize) -> Self {
+        BlockSet { stamps: vec![0; blocks], now: 1 }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.now += 1;
+    }
+
+    pub(crate) fn restart(&mut self, blocks: &[Block]) {
+        self.clear();
+        blocks.iter().for_each(|&block| _ = self.insert(block));
+    }
+
+    /// Whether the block is new to the set.
+    #[inline]
+    pub(crate) fn insert(&mut self, block: Block) -> bool {
+        std::mem::replace(&mut self.stamps[block.index()], self.now) != self.now
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, block: Block) -> bool {
+        self.stamps[block.index()] == self.now
+    }
+}
+
+/// A list for each key, all in one allocation.
+pub(crate) struct Lists<K, V> {
+    starts: Vec<u32>,
+    items: Vec<V>,
+    key: PhantomData<K>,
+}
+
+impl<K: EntityRef, V: Copy> Lists<K, V> {
+    /// Each list keeps the order that its items have in `pairs`.
+    pub(crate) fn group(keys: usize, pairs: &[(K, V)]) -> Self {
+        let mut starts = vec![0u32; keys + 1];
+        pairs.iter().for_each(|(key, _)| starts[key.index()] += 1);
+        (1..=keys).for_each(|key| starts[key] += starts[key - 1]);
+        let mut items: Vec<V> = pairs.iter().map(|&(_, item)| item).collect();
+        for &(key, item) in pairs.iter().rev() {
+            starts[key.index()] -= 1;
+            items[starts[key.index()] as usize] = item;
+        }
+        Lists { starts, items, key: PhantomData }
+    }
+
+    #[inline]
+    pub(crate) fn of(&self, key: K) -> &[V] {
+        &self.items[self.starts[key.index()] as usize..self.starts[key.index() + 1] as usize]
+    }
+}

@@ -1,0 +1,112 @@
+//! The events of all algorithms, and a tracer that keeps them.
+
+use phiscope_ir::{Edit, Trace};
+
+use crate::{Form, dominators, frontiers, liveness, order, place, rename};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    Order,
+    Dominators,
+    Frontiers,
+    Liveness,
+    Place(Form),
+    Rename,
+}
+
+macro_rules! events {
+    ($($(#[$doc:meta])* $variant:ident($event:ty),)*) => {
+        /// An edit comes before the event that explains it.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub enum Event { $($(#[$doc])* $variant($event)),* }
+
+        $(impl From<$event> for Event {
+            fn from(event: $event) -> Event {
+                Event::$variant(event)
+            }
+        })*
+    };
+}
+
+events! {
+    Begin(Phase),
+    Edit(Edit),
+    Order(order::Event),
+    Dominators(dominators::Event),
+    Frontiers(frontiers::Event),
+    Liveness(liveness::Event),
+    Place(place::Event),
+    Rename(rename::Event),
+}
+
+/// What every algorithm here is generic over. `phiscope_ir::Silent` and `Log` are the two that exist.
+pub trait Tracer: Trace<Event> + Trace<Edit> {
+    #[inline(always)]
+    fn tell(&mut self, event: impl Into<Event>) {
+        Trace::<Event>::emit(self, event.into());
+    }
+
+    #[inline(always)]
+    fn is_listening(&self) -> bool {
+        Trace::<Event>::listening(self)
+    }
+}
+
+impl<T: Trace<Event> + Trace<Edit>> Tracer for T {}
+
+/// Keeps events up to a limit. Past it, only those that are needed to show the result of each phase.
+#[derive(Debug)]
+pub struct Log {
+    events: Vec<Event>,
+    limit: usize,
+    abridged: bool,
+}
+
+impl Log {
+    pub fn new(limit: usize) -> Log {
+        Log { events: Vec::new(), limit, abridged: false }
+    }
+
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    pub fn is_abridged(&self) -> bool {
+        self.abridged
+    }
+}
+
+fn is_essential(event: &Event) -> bool {
+    use dominators::Event::{Assign, Only, Root};
+    matches!(
+        event,
+        Event::Begin(_)
+            | Event::Edit(_)
+            | Event::Order(order::Event::Finish { .. } | order::Event::Unreachable(_))
+            | Event::Dominators(Root(_) | Only { .. } | Assign { .. })
+    )
+}
+
+impl Trace<Event> for Log {
+    fn emit(&mut self, event: Event) {
+        if !self.abridged && self.events.len() == self.limit {
+            self.abridged = true;
+            self.events.retain(is_essential);
+        }
+        if !self.abridged || is_essential(&event) {
+            self.events.push(event);
+        }
+    }
+
+    fn listening(&self) -> bool {
+        !self.abridged
+    }
+}
+
+impl Trace<Edit> for Log {
+    fn emit(&mut self, edit: Edit) {
+        self.tell(edit);
+    }
+}

@@ -1,0 +1,92 @@
+//! Making a function: blocks and their bodies first, then edges, then phis, which need the edges.
+
+use std::ops::Deref;
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Block, BlockData, Edge, EdgeData, EdgeKind, Function, Inst, Instruction, Name, Signature, Span, Text, Type, Var,
+};
+
+#[derive(Debug, Default)]
+pub struct Builder {
+    function: Function,
+    types: FxHashMap<Box<str>, Type>,
+}
+
+impl Deref for Builder {
+    type Target = Function;
+
+    fn deref(&self) -> &Function {
+        &self.function
+    }
+}
+
+impl Builder {
+    pub fn signature_mut(&mut self) -> &mut Signature {
+        &mut self.function.signature
+    }
+
+    pub fn add_text(&mut self, text: &str) -> Text {
+        self.function.add_text(text)
+    }
+
+    /// The type of that spelling: equal spellings give equal types.
+    pub fn add_type(&mut self, spelling: &str) -> Type {
+        if let Some(&ty) = self.types.get(spelling) {
+            return ty;
+        }
+        let text = self.add_text(spelling);
+        let ty = self.function.types.push(text);
+        self.types.insert(spelling.into(), ty);
+        ty
+    }
+
+    /// A new variable, distinct from all others whatever its spelling.
+    pub fn add_variable(&mut self, spelling: &str) -> Var {
+        let (stem, variable) = (self.add_text(spelling), self.function.names.next_key());
+        self.function.names.push(Name { stem, version: None, variable, ty: None })
+    }
+
+    /// Gives `var` a type, unless it has one.
+    pub fn declare(&mut self, var: Var, ty: Option<Type>) {
+        let known = &mut self.function.names[var].ty;
+        *known = known.or(ty);
+    }
+
+    /// A nameless block after all others.
+    pub fn add_block(&mut self, span: Span) -> Block {
+        let block = self.function.blocks.push(BlockData { span, ..BlockData::default() });
+        self.function.order.push(block);
+        block
+    }
+
+    /// A nameless block before all others, and so the entry.
+    pub fn add_entry(&mut self) -> Block {
+        let block = self.add_block(Span::default());
+        self.function.order.rotate_right(1);
+        block
+    }
+
+    pub fn block_mut(&mut self, block: Block) -> &mut BlockData {
+        &mut self.function.blocks[block]
+    }
+
+    /// Puts a phi after the block's phis, and anything else at its end.
+    pub fn append(&mut self, block: Block, instruction: Instruction) -> Inst {
+        self.function.append(block, instruction)
+    }
+
+    /// Edges are to be added in source order: it becomes the order of phi operands.
+    pub fn add_edge(&mut self, from: Block, to: Block, kind: EdgeKind, label: Text, weight: Option<u64>) -> Edge {
+        let position = self.incoming(to).len() as u32;
+        let edge = self.function.edges.push(EdgeData { from, to, kind, label, weight, position });
+        self.function.blocks[from].outgoing.push(edge);
+        self.function.blocks[to].incoming.push(edge);
+        edge
+    }
+
+    pub fn finish(self) -> Function {
+        self.function
+    }
+}

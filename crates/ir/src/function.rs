@@ -1,0 +1,229 @@
+//! A function and the ways to read it. `Builder` makes one and `Editor` changes one.
+
+use std::fmt;
+
+use cranelift_entity::PrimaryMap;
+use smallvec::SmallVec;
+
+use crate::{Block, Edge, Inst, Instruction, Op, Operand, Span, Text, Type, Var};
+
+/// A control-flow graph of instructions. Its first block is the entry, and has no predecessor.
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub(crate) signature: Signature,
+    pub(crate) order: Vec<Block>,
+    pub(crate) blocks: PrimaryMap<Block, BlockData>,
+    pub(crate) edges: PrimaryMap<Edge, EdgeData>,
+    pub(crate) insts: PrimaryMap<Inst, InstData>,
+    pub(crate) names: PrimaryMap<Var, Name>,
+    pub(crate) types: PrimaryMap<Type, Text>,
+    // Instructions hold ranges of these three pools, so that making one allocates nothing.
+    pub(crate) defs: Vec<Var>,
+    pub(crate) operands: Vec<Operand>,
+    pub(crate) strings: String,
+}
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Signature {
+    pub name: String,
+    pub params: Vec<Var>,
+    pub returns: Option<Type>,
+    /// Whether the source declares the function, as opposed to giving a bare list of statements.
+    pub declared: bool,
+    pub span: Span,
+    pub comment: Text,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    pub name: Text,
+    pub span: Span,
+    pub comment: Text,
+    pub(crate) phis: Vec<Inst>,
+    pub(crate) body: SmallVec<[Inst; 4]>,
+    pub(crate) incoming: SmallVec<[Edge; 4]>,
+    pub(crate) outgoing: SmallVec<[Edge; 4]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct EdgeData {
+    pub from: Block,
+    pub to: Block,
+    pub kind: EdgeKind,
+    /// What tells this edge from its siblings: `T`, `F`, a case's value.
+    pub label: Text,
+    pub weight: Option<u64>,
+    /// This edge's place among those into `to`, and so the operand that it feeds in each phi there.
+    pub position: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EdgeKind {
+    /// Control runs on into the next block, which no instruction names.
+    FallThrough,
+    Jump,
+    Arm,
+    Case,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Name {
+    /// The spelling, less the version.
+    pub stem: Text,
+    pub version: Option<u32>,
+    /// The variable of the input that this name stands for.
+    pub variable: Var,
+    pub ty: Option<Type>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct InstData {
+    pub(crate) op: Op,
+    pub(crate) block: Block,
+    pub(crate) defs: Span,
+    pub(crate) operands: Span,
+    pub(crate) text: Text,
+    pub(crate) ty: Option<Type>,
+    pub(crate) span: Span,
+    pub(crate) comment: Text,
+}
+
+impl Function {
+    pub fn signature(&self) -> &Signature {
+        &self.signature
+    }
+
+    pub fn entry(&self) -> Block {
+        self.order[0]
+    }
+
+    /// The blocks, in the order in which they are printed.
+    pub fn blocks(&self) -> &[Block] {
+        &self.order
+    }
+
+    /// One more than the highest block index, for sizing tables.
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    #[inline]
+    pub fn block(&self, block: Block) -> &BlockData {
+        &self.blocks[block]
+    }
+
+    pub fn block_name(&self, block: Block) -> &str {
+        self.text(self.blocks[block].name)
+    }
+
+    /// The edges into `block`, in the source order of where they come from.
+    #[inline]
+    pub fn incoming(&self, block: Block) -> &[Edge] {
+        &self.blocks[block].incoming
+    }
+
+    /// The edges out of `block`, in the order in which its terminator names them.
+    #[inline]
+    pub fn outgoing(&self, block: Block) -> &[Edge] {
+        &self.blocks[block].outgoing
+    }
+
+    #[inline]
+    pub fn edge(&self, edge: Edge) -> &EdgeData {
+        &self.edges[edge]
+    }
+
+    pub fn edges(&self) -> impl DoubleEndedIterator<Item = Edge> + '_ {
+        self.order.iter().flat_map(|&block| self.outgoing(block)).copied()
+    }
+
+    pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> + '_ {
+        self.blocks[block].phis.iter().copied()
+    }
+
+    /// The instructions after the phis.
+    pub fn body(&self, block: Block) -> impl DoubleEndedIterator<Item = Inst> + '_ {
+        self.blocks[block].body.iter().copied()
+    }
+
+    /// The phis, then the body.
+    pub fn insts(&self, block: Block) -> impl Iterator<Item = Inst> + '_ {
+        self.phis(block).chain(self.body(block))
+    }
+
+    /// The instruction that ends `block`. Without one the block falls through, or returns if it has no edge.
+    pub fn terminator(&self, block: Block) -> Option<Inst> {
+        self.blocks[block].body.last().copied().filter(|&inst| self.insts[inst].op.is_terminator())
+    }
+
+    #[inline]
+    pub fn inst(&self, inst: Inst) -> Instruction<'_> {
+        let data = &self.insts[inst];
+        Instruction {
+            op: data.op,
+            defs: &self.defs[data.defs.range()],
+            operands: &self.operands[data.operands.range()],
+            text: data.text,
+            ty: data.ty,
+            span: data.span,
+            comment: data.comment,
+        }
+    }
+
+    #[inline]
+    pub fn block_of(&self, inst: Inst) -> Block {
+        self.insts[inst].block
+    }
+
+    /// Every name that the function has ever had, oldest first.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = Var> + use<> {
+        self.names.keys()
+    }
+
+    #[inline]
+    pub fn name(&self, var: Var) -> &Name {
+        &self.names[var]
+    }
+
+    /// The name as it is printed: `x`, or `x.1`.
+    pub fn spelling(&self, var: Var) -> impl fmt::Display + '_ {
+        let name = self.name(var);
+        fmt::from_fn(move |f| {
+            f.write_str(self.text(name.stem))?;
+            name.version.map_or(Ok(()), |version| write!(f, ".{version}"))
+        })
+    }
+
+    #[inline]
+    pub fn text(&self, text: Text) -> &str {
+        &self.strings[text.0.range()]
+    }
+
+    pub fn type_name(&self, ty: Type) -> &str {
+        self.text(self.types[ty])
+    }
+
+    pub(crate) fn add_text(&mut self, text: &str) -> Text {
+        let start = self.strings.len();
+        self.strings.push_str(text);
+        Text((start..self.strings.len()).into())
+    }
+
+    pub(crate) fn append(&mut self, block: Block, new: Instruction) -> Inst {
+        let defs = (self.defs.len()..self.defs.len() + new.defs.len()).into();
+        let operands = (self.operands.len()..self.operands.len() + new.operands.len()).into();
+        self.defs.extend_from_slice(new.defs);
+        self.operands.extend_from_slice(new.operands);
+        let Instruction { op, text, ty, span, comment, .. } = new;
+        let inst = self.insts.push(InstData { op, block, defs, operands, text, ty, span, comment });
+        match op {
+            Op::Phi => self.blocks[block].phis.push(inst),
+            _ => self.blocks[block].body.push(inst),
+        }
+        inst
+    }
+}

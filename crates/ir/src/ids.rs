@@ -1,0 +1,65 @@
+//! Typed indices into a function's tables. An id is never reused.
+
+use std::ops::Range;
+
+use cranelift_entity::entity_impl;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident $prefix:literal;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+        entity_impl!($name, $prefix);
+    )*};
+}
+
+ids! {
+    /// A basic block.
+    Block "block";
+    /// One way from a block to another. Two switch cases with one target are two edges.
+    Edge "edge";
+    /// An instruction.
+    Inst "inst";
+    /// A name: a variable of the input, or a version of one.
+    Var "var";
+    /// A type, known only by its spelling.
+    Type "type";
+}
+
+/// A string that a function owns. The default is the empty string.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Text(pub(crate) Span);
+
+impl Text {
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// A range of bytes in the source. It is empty for what a pass made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    /// The smallest span that covers both.
+    pub fn to(self, other: Span) -> Span {
+        Span { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Span {
+        Span { start: range.start as u32, end: range.end as u32 }
+    }
+}

@@ -1,0 +1,304 @@
+//! Runs functions, in SSA or not. Calls use a stack of our own, so deep recursion is the program's problem only.
+
+mod memory;
+mod operators;
+mod value;
+
+use std::io::{self, Write};
+
+use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
+
+use crate::{Block, Edge, Function, Inst, Instruction, Op, Operand, Span, Var};
+use memory::Heap;
+use value::Value;
+
+const CALL_DEPTH_LIMIT: usize = 1_000_000;
+/// The most values that the heap may hold; the arrays and the call stack each have the same limit.
+const CELL_LIMIT: usize = 1 << 25;
+
+/// Why a run stopped early.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    #[error("division by zero")]
+    DivisionByZero,
+    #[error("`{0}` is undefined here: the path that the run took does not assign it")]
+    Undefined(String),
+    #[error("the run went past its limit of {0} steps")]
+    StepLimit(u64),
+    #[error("cannot decide {0}")]
+    Undecidable(String),
+    #[error("{0}")]
+    Invalid(String),
+    #[error("{0}")]
+    Arguments(String),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{fault}")]
+#[non_exhaustive]
+pub struct RunError {
+    pub fault: Fault,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Finished {
+    pub steps: u64,
+    /// How many allocations were never freed.
+    pub leaks: usize,
+}
+
+/// A call in progress. Its names live in the shared table of values, from `base` on.
+#[derive(Clone, Copy)]
+struct Call<'a> {
+    function: &'a Function,
+    base: usize,
+    block: Block,
+    /// What is left to run of the block.
+    rest: &'a [Inst],
+    /// Where the caller wants the result.
+    result: Option<Var>,
+}
+
+pub struct Interpreter<'a> {
+    functions: FxHashMap<&'a str, &'a Function>,
+    output: &'a mut dyn Write,
+    step_limit: u64,
+    steps: u64,
+    values: Vec<Value>,
+    callers: Vec<Call<'a>>,
+    heap: Heap,
+    arrays: FxHashMap<(&'a str, i64), Value>,
+    /// Values read but not yet assigned.
+    in_flight: Vec<Value>,
+}
+
+impl<'a> Interpreter<'a> {
+    /// Each instruction is a step, phis included, and so is each fall-through.
+    pub fn new(functions: &'a [Function], step_limit: u64, output: &'a mut dyn Write) -> Self {
+        Interpreter {
+            functions: functions.iter().map(|function| (function.signature.name.as_str(), function)).collect(),
+            output,
+            step_limit,
+            steps: 0,
+            values: Vec::new(),
+            callers: Vec::new(),
+            heap: Heap::default(),
+            arrays: FxHashMap::default(),
+            in_flight: Vec::new(),
+        }
+    }
+
+    /// Runs `function` on arguments spelled as on a command line.
+    pub fn run(mut self, function: &'a Function, arguments: &[impl AsRef<str>]) -> Result<Finished, RunError> {
+        let mut span = function.signature.span;
+        let outcome = value::arguments(function, arguments).and_then(|values| {
+            self.in_flight = values;
+            self.execute(function, &mut span)
+        });
+        match outcome {
+            Ok(()) => Ok(Finished { steps: self.steps, leaks: self.heap.live() }),
+            Err(fault) => Err(RunError { fault, span }),
+        }
+    }
+
+    /// Keeps `span` on the instruction that is running.
+    fn execute(&mut self, function: &'a Function, span: &mut Span) -> Result<(), Fault> {
+        let mut call = self.enter(function, None)?;
+        loop {
+            self.steps += 1;
+            if self.steps > self.step_limit {
+                return Err(Fault::StepLimit(self.step_limit));
+            }
+            let function = call.function;
+            let returned = if let Some((&inst, rest)) = call.rest.split_first() {
+                call.rest = rest;
+                let instruction = function.inst(inst);
+                *span = instruction.span;
+                match instruction.op {
+                    Op::Return => instruction.operands.first().map(|&value| self.read(&call, value)).transpose()?,
+                    Op::Call => {
+                        call = self.call(call, instruction)?;
+                        continue;
+                    }
+                    op if op.is_terminator() => {
+                        let edge = function.outgoing(call.block)[self.choose(&call, instruction)?];
+                        self.cross(&mut call, edge);
+                        continue;
+                    }
+                    _ => {
+                        self.compute(&call, instruction)?;
+                        continue;
+                    }
+                }
+            } else if let Some(&edge) = function.outgoing(call.block).first() {
+                self.cross(&mut call, edge);
+                continue;
+            } else {
+                None
+            };
+
+            self.values.truncate(call.base);
+            let Some(caller) = self.callers.pop() else { return Ok(()) };
+            if let Some(result) = call.result {
+                let missing = || format!("`{}` returns no value, but its caller expects one", function.signature.name);
+                self.values[caller.base + result.index()] = returned.ok_or_else(|| Fault::Invalid(missing()))?;
+            }
+            call = caller;
+        }
+    }
+
+    /// Starts a call whose arguments are in flight.
+    fn enter(&mut self, function: &'a Function, result: Option<Var>) -> Result<Call<'a>, Fault> {
+        let (base, depth) = (self.values.len(), self.callers.len());
+        if depth > CALL_DEPTH_LIMIT || base > CELL_LIMIT {
+            return Err(Fault::Invalid(format!("the call stack is full: calls are nested {depth} deep")));
+        }
+        self.values.resize(base + function.names.len(), Value::Undefined);
+        let block = function.entry();
+        let call = Call { function, base, block, rest: &function.blocks[block].body, result };
+        self.land(&call, function.signature.params.iter().copied());
+        Ok(call)
+    }
+
+    fn call(&mut self, caller: Call<'a>, instruction: Instruction) -> Result<Call<'a>, Fault> {
+        let name = caller.function.text(instruction.text);
+        let Some(&callee) = self.functions.get(name) else {
+            return Err(Fault::Undecidable(format!("what `{name}` does: the program has no function of that name")));
+        };
+        let (wanted, given) = (callee.signature.params.len(), instruction.operands.len());
+        if wanted != given {
+            return Err(Fault::Invalid(format!("`{name}` takes {}, not {given}", value::count_arguments(wanted))));
+        }
+        self.read_all(&caller, instruction.operands)?;
+        self.callers.push(caller);
+        self.enter(callee, instruction.defs.first().copied())
+    }
+
+    /// The index of the edge that a terminator takes.
+    fn choose(&self, call: &Call, instruction: Instruction) -> Result<usize, Fault> {
+        let read = |index: usize| self.read(call, instruction.operands[index]);
+        Ok(match instruction.op {
+            Op::If(None) => usize::from(!read(0)?.truth()?),
+            Op::If(Some(op)) => usize::from(operators::binary(op, read(0)?.int()?, read(1)?.int()?)? == 0),
+            Op::Switch => {
+                let (subject, cases) = (Operand::Int(read(0)?.int()?), &instruction.operands[1..]);
+                cases.iter().position(|&case| case == subject).unwrap_or(cases.len())
+            }
+            _ if call.function.outgoing(call.block).len() == 1 => 0,
+            _ => return Err(Fault::Undecidable("which way `branch` goes".into())),
+        })
+    }
+
+    /// Moves along `edge`. The phis at its end all read before any of them assigns.
+    #[inline]
+    fn cross(&mut self, call: &mut Call<'a>, edge: Edge) {
+        let function = call.function;
+        let edge = function.edge(edge);
+        let target = &function.blocks[edge.to];
+        for &phi in &target.phis {
+            self.in_flight.push(self.peek(call, function.inst(phi).operands[edge.position as usize]));
+        }
+        self.land(call, target.phis.iter().map(|&phi| function.inst(phi).defs[0]));
+        self.steps += target.phis.len() as u64;
+        (call.block, call.rest) = (edge.to, &target.body);
+    }
+
+    #[inline]
+    fn compute(&mut self, call: &Call<'a>, instruction: Instruction) -> Result<(), Fault> {
+        let Instruction { op, defs, operands, text, .. } = instruction;
+        let read = |index: usize| self.read(call, operands[index]);
+        let result = match op {
+            Op::Copy => {
+                for &operand in operands {
+                    self.in_flight.push(self.peek(call, operand));
+                }
+                self.land(call, defs.iter().copied());
+                return Ok(());
+            }
+            Op::Unary(op) => Value::Int(operators::unary(op, read(0)?.int()?)),
+            Op::Binary(op) => Value::Int(operators::binary(op, read(0)?.int()?, read(1)?.int()?)?),
+            Op::Primitive(op) => {
+                let given = |index| if index < operands.len() { read(index) } else { Ok(Value::Undefined) };
+                operators::primitive(op, given(0)?, given(1)?, &mut self.heap)?
+            }
+            Op::ReadArray => {
+                let (array, index) = (call.function.text(text), read(0)?.int()?);
+                *self.arrays.get(&(array, index)).ok_or_else(|| Fault::Undefined(format!("{array}[{index}]")))?
+            }
+            Op::WriteArray if self.arrays.len() >= CELL_LIMIT => return Err(memory::exhausted()),
+            Op::WriteArray => {
+                let (index, value) = (read(0)?.int()?, read(1)?);
+                self.arrays.insert((call.function.text(text), index), value);
+                return Ok(());
+            }
+            Op::Print => {
+                self.read_all(call, operands)?;
+                let words: Vec<String> = self.in_flight.drain(..).map(|value| value.to_string()).collect();
+                return Ok(writeln!(self.output, "{}", words.join(" "))?);
+            }
+            Op::Use | Op::LiveOut => return (0..operands.len()).try_for_each(|index| read(index).map(drop)),
+            _ => return Err(Fault::Undecidable("what value `?` stands for".into())),
+        };
+        if let Some(def) = defs.first() {
+            self.values[call.base + def.index()] = result;
+        }
+        Ok(())
+    }
+
+    /// Assigns the values in flight.
+    #[inline]
+    fn land(&mut self, call: &Call, defs: impl Iterator<Item = Var>) {
+        for (def, &value) in defs.zip(&self.in_flight) {
+            self.values[call.base + def.index()] = value;
+        }
+        self.in_flight.clear();
+    }
+
+    /// The operand's value for a phi or a copy, which may pass on a value that is missing.
+    #[inline]
+    fn peek(&self, call: &Call, operand: Operand) -> Value {
+        match operand {
+            Operand::Name(var) => self.values[call.base + var.index()],
+            Operand::Int(value) => Value::Int(value),
+            Operand::Bool(value) => Value::Bool(value),
+            Operand::Float(value) => Value::Float(value),
+            Operand::Char(value) => Value::Char(value),
+            Operand::Text(_) => Value::Opaque,
+            Operand::Undef => Value::Undefined,
+        }
+    }
+
+    #[inline]
+    fn read(&self, call: &Call, operand: Operand) -> Result<Value, Fault> {
+        match self.peek(call, operand) {
+            missing @ (Value::Undefined | Value::Opaque) => Err(unreadable(call.function, operand, missing)),
+            value => Ok(value),
+        }
+    }
+
+    fn read_all(&mut self, call: &Call, operands: &[Operand]) -> Result<(), Fault> {
+        for &operand in operands {
+            self.in_flight.push(self.read(call, operand)?);
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn unreadable(function: &Function, operand: Operand, value: Value) -> Fault {
+    let spelling = match operand {
+        Operand::Name(var) => function.spelling(var).to_string(),
+        Operand::Text(text) => function.text(text).to_owned(),
+        _ => "undef".to_owned(),
+    };
+    match value {
+        Value::Opaque => Fault::Undecidable(format!("the value of `{spelling}`: a run knows only integers")),
+        _ => Fault::Undefined(spelling),
+    }
+}

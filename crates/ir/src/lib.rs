@@ -1,0 +1,20 @@
+//! Functions as phiscope's passes see them: blocks, edges with identity, and instructions that list what they
+//! define and use. This crate knows no text format and no pass.
+
+mod build;
+mod edit;
+mod function;
+mod ids;
+mod instruction;
+mod interpret;
+mod trace;
+mod verify;
+
+pub use build::Builder;
+pub use edit::{Edit, Editor};
+pub use function::{BlockData, EdgeData, EdgeKind, Function, Name, Signature};
+pub use ids::{Block, Edge, Inst, Span, Text, Type, Var};
+pub use instruction::{Binary, Instruction, Op, Operand, Primitive, Unary};
+pub use interpret::{Fault, Finished, Interpreter, RunError};
+pub use trace::{Silent, Trace};
+pub use verify::{Violation, verify, verify_ssa};

@@ -1,0 +1,122 @@
+//! The judge of every pass. It shares no code with the engine: its dominators are petgraph's.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use petgraph::algo::dominators::simple_fast;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use crate::{Block, EdgeKind, Function, Op, Var};
+
+/// A broken invariant: a fault in a pass or a parser, never in the user's program.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("in {block}: {problem}")]
+pub struct Violation {
+    block: String,
+    problem: String,
+}
+
+fn require(holds: bool, function: &Function, block: Block, problem: impl FnOnce() -> String) -> Result<(), Violation> {
+    if holds { Ok(()) } else { Err(Violation { block: function.block_name(block).to_owned(), problem: problem() }) }
+}
+
+/// Checks what holds of every function: edges agree with terminators, and phis have an operand per edge.
+pub fn verify(function: &Function) -> Result<(), Violation> {
+    for (place, &block) in function.blocks().iter().enumerate() {
+        let check = |holds: bool, problem: &str| require(holds, function, block, || problem.to_owned());
+        let (incoming, outgoing) = (function.incoming(block), function.outgoing(block));
+        check(place > 0 || incoming.is_empty(), "the entry has a predecessor")?;
+        for &edge in outgoing {
+            let data = function.edge(edge);
+            let listed = function.incoming(data.to).get(data.position as usize) == Some(&edge);
+            check(data.from == block && listed, "an edge is not listed at both of its ends")?;
+            let falls_far = data.kind == EdgeKind::FallThrough && function.blocks().get(place + 1) != Some(&data.to);
+            check(!falls_far, "control falls through to a block that is not the next")?;
+        }
+        for phi in function.phis(block) {
+            check(function.inst(phi).operands.len() == incoming.len(), "a phi lacks an operand per incoming edge")?;
+        }
+        let early = function.body(block).rev().skip(1).any(|inst| function.inst(inst).op.is_terminator());
+        check(!early, "a terminator is not the last instruction")?;
+        let fits = match function.terminator(block).map(|inst| function.inst(inst)) {
+            None => outgoing.len() <= 1,
+            Some(last) => match last.op {
+                Op::Jump => outgoing.len() == 1,
+                Op::If(_) => outgoing.len() == 2,
+                Op::Switch => outgoing.len() == last.operands.len(),
+                Op::Return => outgoing.is_empty(),
+                _ => true,
+            },
+        };
+        check(fits, "the edges do not match the terminator")?;
+    }
+    Ok(())
+}
+
+/// Checks, beyond `verify`, that each name is assigned once and that its definition dominates its uses.
+/// A name with no definition is a value on entry, so it may have no version but 0.
+pub fn verify_ssa(function: &Function) -> Result<(), Violation> {
+    verify(function)?;
+    // Parameters are defined at place 0 of the entry, phis at place 1, and the body follows.
+    let places = |block| function.phis(block).map(|phi| (1, phi)).chain((2..).zip(function.body(block)));
+    let mut defined: SecondaryMap<Var, Option<(Block, usize)>> = SecondaryMap::new();
+    let mut define = |var: Var, block, place| {
+        let first = defined[var].replace((block, place)).is_none();
+        require(first, function, block, || format!("{} is assigned twice", function.spelling(var)))
+    };
+    for &param in &function.signature().params {
+        define(param, function.entry(), 0)?;
+    }
+    for &block in function.blocks() {
+        for (place, inst) in places(block) {
+            function.inst(inst).defs.iter().try_for_each(|&def| define(def, block, place))?;
+        }
+    }
+
+    let extents = dominator_extents(function);
+    for &block in function.blocks() {
+        for (place, inst) in places(block) {
+            let instruction = function.inst(inst);
+            for (index, var) in instruction.uses() {
+                let (at, place) = match instruction.op {
+                    Op::Phi => (function.edge(function.incoming(block)[index]).from, usize::MAX),
+                    _ => (block, place),
+                };
+                let Some((reached, _)) = extents[at] else { continue };
+                let available = match defined[var] {
+                    None => function.name(var).version.is_none_or(|version| version == 0),
+                    Some((home, earlier)) if home == at => earlier < place,
+                    Some((home, _)) => extents[home].is_some_and(|(first, end)| (first..end).contains(&reached)),
+                };
+                let problem = || format!("no definition of {} dominates its use", function.spelling(var));
+                require(available, function, block, problem)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// For each reachable block, the range of preorder numbers that its subtree of the dominator tree takes.
+fn dominator_extents(function: &Function) -> SecondaryMap<Block, Option<(u32, u32)>> {
+    let node = |block: Block| NodeIndex::new(block.index());
+    let mut graph = DiGraph::<(), ()>::new();
+    function.blocks.keys().for_each(|_| _ = graph.add_node(()));
+    graph.extend_with_edges(function.edges().map(|edge| function.edge(edge)).map(|e| (node(e.from), node(e.to))));
+    let dominators = simple_fast(&graph, node(function.entry()));
+    let mut children: SecondaryMap<Block, Vec<Block>> = SecondaryMap::new();
+    for &block in function.blocks() {
+        if let Some(parent) = dominators.immediate_dominator(node(block)) {
+            children[Block::new(parent.index())].push(block);
+        }
+    }
+    let mut extents = SecondaryMap::new();
+    let (mut stack, mut count) = (vec![(function.entry(), None)], 0);
+    while let Some((block, first)) = stack.pop() {
+        if let Some(first) = first {
+            extents[block] = Some((first, count));
+        } else {
+            stack.push((block, Some(count)));
+            stack.extend(children[block].iter().map(|&child| (child, None)));
+            count += 1;
+        }
+    }
+    extents
+}

@@ -1,0 +1,106 @@
+//! Giving each phi of the input one operand per incoming edge.
+
+use std::collections::VecDeque;
+
+use phiscope_ir::{Block, Op, Operand};
+use rustc_hash::FxHashMap;
+
+use super::{Assembler, Statement};
+use crate::diagnostic::{Diagnostic, quote};
+use crate::{Event, Leader};
+
+/// How strictly a phi's operands must match the block's predecessors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Operands {
+    Exact,
+    /// As in Bril: a missing operand is undefined, and one for another block is never read.
+    Loose,
+}
+
+impl Assembler<'_, '_> {
+    pub(super) fn match_operands(&mut self, block: Block, phi: &mut Statement, in_body: bool, rule: Operands) {
+        debug_assert_eq!(phi.op, Op::Phi);
+        let sources: Vec<Block> =
+            self.builder.incoming(block).iter().map(|&edge| self.builder.edge(edge).from).collect();
+        let outcome = if in_body {
+            let error = Diagnostic::error(phi.span, "a phi stands at the top of its block, before any other statement");
+            Err(error.hint("move it up, or start a new block here with a label"))
+        } else if phi.targets.is_empty() {
+            self.by_position(phi, &sources)
+        } else {
+            self.by_label(phi, &sources, rule)
+        };
+        if let Err(error) = outcome {
+            self.report.add_with(|| match error.hint {
+                Some(_) => error,
+                None => error.hint(describe(&self.builder, block, &sources)),
+            });
+        }
+    }
+
+    /// The entry that was added before the first block is not in the source, so no operand is expected for it.
+    fn is_added(&self, block: Block) -> bool {
+        let mut last_leader = self.events.iter().rev().filter(|event| matches!(event, Event::Leader(..)));
+        block == self.builder.entry() && last_leader.next() == Some(&Event::Leader(block, Leader::AddedEntry))
+    }
+
+    fn by_position(&self, phi: &mut Statement, sources: &[Block]) -> Result<(), Diagnostic> {
+        if phi.operands.len() + 1 == sources.len() && self.is_added(sources[0]) {
+            phi.operands.insert(0, Operand::Name(phi.defs[0]));
+        }
+        let (given, wanted) = (phi.operands.len(), sources.len());
+        if given == wanted {
+            return Ok(());
+        }
+        Err(Diagnostic::error(phi.span, format!("this phi needs an operand per incoming edge: {wanted}, not {given}")))
+    }
+
+    fn by_label(&mut self, phi: &mut Statement, sources: &[Block], rule: Operands) -> Result<(), Diagnostic> {
+        let mut given: FxHashMap<Block, (VecDeque<Operand>, usize)> = FxHashMap::default();
+        sources.iter().for_each(|&source| given.entry(source).or_default().1 += 1);
+        for (target, &operand) in phi.targets.iter().zip(&phi.operands) {
+            if rule == Operands::Loose && self.labels[target.label.0].block.is_none() {
+                continue;
+            }
+            let Some(source) = self.resolve(target) else { return Ok(()) };
+            let name = || quote(self.builder.block_name(source));
+            match given.get_mut(&source) {
+                Some((operands, _)) if rule == Operands::Loose && !operands.is_empty() => {}
+                Some((operands, edges)) if operands.len() < *edges => operands.push_back(operand),
+                None if rule == Operands::Loose => {}
+                Some(_) => return Err(Diagnostic::error(target.span, format!("{} is listed too often", name()))),
+                None => return Err(Diagnostic::error(target.span, format!("no edge leads here from {}", name()))),
+            }
+        }
+        phi.operands.clear();
+        for &source in sources {
+            // A doubled edge that is listed once gives both edges that operand.
+            let listed = given.get_mut(&source).and_then(|(operands, _)| match operands.len() {
+                1 => operands.front().copied(),
+                _ => operands.pop_front(),
+            });
+            phi.operands.push(match listed {
+                Some(operand) => operand,
+                None if rule == Operands::Loose => Operand::Undef,
+                None if self.is_added(source) => Operand::Name(phi.defs[0]),
+                None => {
+                    let name = quote(self.builder.block_name(source));
+                    return Err(Diagnostic::error(
+                        phi.span,
+                        format!("this phi has no operand for the edge from {name}"),
+                    ));
+                }
+            });
+        }
+        Ok(())
+    }
+}
+
+fn describe(function: &phiscope_ir::Function, block: Block, sources: &[Block]) -> String {
+    let names: Vec<String> = sources.iter().take(12).map(|&source| quote(function.block_name(source))).collect();
+    let (block, more) = (quote(function.block_name(block)), if sources.len() > names.len() { ", …" } else { "" });
+    match sources {
+        [] => format!("no edge leads into {block}"),
+        _ => format!("the edges into {block} come from {}{more}", names.join(", ")),
+    }
+}

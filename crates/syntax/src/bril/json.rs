@@ -1,0 +1,169 @@
+//! Bril's JSON form. Functions and instructions are first kept as raw slices, which gives each its span.
+
+use std::borrow::Cow;
+
+use phiscope_ir::{Function, Operand, Span};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::{Line, Listing, lower, raise};
+use crate::assemble::Assembler;
+use crate::comments::Comments;
+use crate::diagnostic::{Diagnostic, Report};
+use crate::{Notation, Program, input};
+
+#[derive(Deserialize)]
+struct File<'s> {
+    #[serde(borrow)]
+    functions: Vec<&'s RawValue>,
+    #[serde(default)]
+    imports: Vec<&'s RawValue>,
+    #[serde(default)]
+    structs: Vec<&'s RawValue>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct JsonFunction<I> {
+    name: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    args: Vec<Param>,
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    ty: Option<Value>,
+    #[serde(default = "Vec::new")]
+    instrs: Vec<I>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Param {
+    name: String,
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    ty: Option<Value>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+struct JsonLine<'s> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<Cow<'s, str>>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    op: Cow<'s, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dest: Option<Cow<'s, str>>,
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    ty: Option<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    args: Vec<Cow<'s, str>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    funcs: Vec<Cow<'s, str>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    labels: Vec<Cow<'s, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<Value>,
+}
+
+pub(crate) fn read(source: &str, program: &mut Program, report: &mut Report) {
+    let file: File = match decode(source, source) {
+        Ok(file) => file,
+        Err(error) => return report.add(error),
+    };
+    for (word, entries) in [("imports", &file.imports), ("structs", &file.structs)] {
+        if let Some(error) = entries.first().and_then(|first| lower::extension(word, span_of(source, first.get()))) { report.add(error); }
+    }
+    for raw in file.functions {
+        match listing(source, raw.get(), report) {
+            Ok(listing) => {
+                program.add(lower::function(listing, Assembler::new(source, &mut Comments::default(), report)))
+            }
+            Err(error) => report.add(error),
+        }
+    }
+}
+
+fn span_of(source: &str, part: &str) -> Span {
+    let start = part.as_ptr().addr() - source.as_ptr().addr();
+    (start..start + part.len()).into()
+}
+
+fn decode<'s, T: Deserialize<'s>>(source: &str, part: &'s str) -> Result<T, Diagnostic> {
+    serde_json::from_str(part).map_err(|error| {
+        let line = input::lines(part).nth(error.line().saturating_sub(1)).map_or(part.len(), |(offset, _)| offset);
+        let start = part.floor_char_boundary(line + error.column().saturating_sub(1));
+        let message = error.to_string();
+        let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+        let error = Diagnostic::error(span_of(source, &part[start..part.ceil_char_boundary(start + 1)]), message);
+        error.hint(r#"Bril's JSON looks like `{"functions": [{"name": "main", "instrs": […]}]}`"#)
+    })
+}
+
+fn listing<'s>(source: &'s str, raw: &'s str, report: &mut Report) -> Result<Listing<'s>, Diagnostic> {
+    let function: JsonFunction<&RawValue> = decode(source, raw)?;
+    let span = span_of(source, &raw[..1]);
+    let params = function.args.into_iter().map(|param| ((param.name.into(), span), param.ty.as_ref().map(type_name)));
+    let lines =
+        function.instrs.iter().filter_map(|raw| line(source, raw.get()).map_err(|error| report.add(error)).ok());
+    let returns = function.ty.as_ref().map(type_name);
+    Ok(Listing { name: function.name.into(), params: params.collect(), returns, span, lines: lines.collect() })
+}
+
+fn line<'s>(source: &str, raw: &'s str) -> Result<Line<'s>, Diagnostic> {
+    let JsonLine { label, op, dest, ty, args, funcs, labels, value } = decode(source, raw)?;
+    let (span, ty) = (span_of(source, raw), ty.as_ref().map(type_name));
+    let constant = |value: Value| {
+        let constant = match value {
+            Value::Bool(truth) => Some(Operand::Bool(truth)),
+            Value::Number(number) => lower::number(&number.to_string(), ty.as_deref()),
+            Value::String(text) => text.parse().ok().map(Operand::Char),
+            _ => None,
+        };
+        let error = || Diagnostic::error(span, "this value is not a constant that Bril has");
+        constant.ok_or_else(|| error().hint("`const` takes a 64-bit number, `true`, `false` or one character"))
+    };
+    let value = value.map(constant).transpose()?;
+    Ok(Line { label, op, dest, ty, args, funcs, labels, value, span, comment: "" })
+}
+
+fn type_name(ty: &Value) -> Cow<'static, str> {
+    match (ty, ty.get("ptr")) {
+        (_, Some(inner)) => format!("ptr<{}>", type_name(inner)).into(),
+        (Value::String(name), _) => name.clone().into(),
+        _ => ty.to_string().into(),
+    }
+}
+
+fn type_json(name: &str) -> Value {
+    match name.strip_prefix("ptr<").and_then(|rest| rest.strip_suffix('>')) {
+        Some(inner) => json!({ "ptr": type_json(inner) }),
+        None => name.into(),
+    }
+}
+
+pub(crate) fn print(functions: &[Function], notation: Notation) -> String {
+    #[derive(Serialize)]
+    struct File<'s> {
+        functions: Vec<JsonFunction<JsonLine<'s>>>,
+    }
+    let convert = |function| {
+        let Listing { name, params, returns, lines, .. } = raise::listing(function, notation);
+        let args =
+            params.into_iter().map(|((name, _), ty)| Param { name: name.into(), ty: ty.as_deref().map(type_json) });
+        let instrs = lines.into_iter().map(|Line { label, op, dest, ty, args, funcs, labels, value, .. }| {
+            let value = value.map(|value| match value {
+                Operand::Int(value) => json!(value),
+                Operand::Bool(value) => json!(value),
+                Operand::Float(value) => json!(value),
+                Operand::Char(value) => json!(value),
+                _ => Value::Null,
+            });
+            JsonLine { label, op, dest, ty: ty.as_deref().map(type_json), args, funcs, labels, value }
+        });
+        JsonFunction {
+            name: name.into(),
+            args: args.collect(),
+            ty: returns.as_deref().map(type_json),
+            instrs: instrs.collect(),
+        }
+    };
+    let file = File { functions: functions.iter().map(convert).collect() };
+    serde_json::to_string_pretty(&file).expect("strings, numbers and lists always serialize") + "\n"
+}

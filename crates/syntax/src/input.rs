@@ -1,0 +1,111 @@
+//! What comes with a pasted or saved program and is not part of it. All of it is blanked byte for byte, so that
+//! spans still point into the user's own text.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use phiscope_ir::Span;
+
+use crate::diagnostic::{Diagnostic, Report, quote};
+use crate::tac;
+
+/// The most bytes that a program may have.
+pub const INPUT_LIMIT: usize = 16 << 20;
+pub(crate) const NESTING_LIMIT: usize = 200;
+const TITLE_LINES: usize = 5;
+
+/// A file's bytes as text: UTF-8, or whatever its byte-order mark says.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
+    check_size(bytes.len())?;
+    Ok(encoding_rs::UTF_8.decode(bytes).0)
+}
+
+pub(crate) fn check_size(bytes: usize) -> Result<(), Diagnostic> {
+    if bytes <= INPUT_LIMIT {
+        return Ok(());
+    }
+    let error = Diagnostic::error(Span::default(), format!("the input is over the limit of {} MiB", INPUT_LIMIT >> 20));
+    Err(error.hint("keep only the functions that you want to look at"))
+}
+
+pub(crate) fn too_deep(span: Span) -> Diagnostic {
+    let error = Diagnostic::error(span, format!("this is nested past the limit of {NESTING_LIMIT} deep"));
+    error.hint("flatten it with temporaries or with labels and `goto`")
+}
+
+pub(crate) fn clean<'s>(source: &'s str, report: &mut Report) -> Cow<'s, str> {
+    let mut text = Cow::Borrowed(source);
+    plain_spaces(&mut text);
+    unfence(&mut text, report);
+    skip_title(&mut text, report);
+    text
+}
+
+fn blank(text: &mut Cow<str>, range: Range<usize>) {
+    let spaces: String = text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+    text.to_mut().replace_range(range, &spaces);
+}
+
+/// Each line with its offset, the line break included.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split_inclusive('\n').scan(0, |offset, line| Some((std::mem::replace(offset, *offset + line.len()), line)))
+}
+
+/// Turns typographic spaces into plain ones, except one that stands alone between quotes, and a lone CR into LF.
+fn plain_spaces(text: &mut Cow<str>) {
+    if text.contains('\r') && !text.contains('\n') {
+        *text = text.replace('\r', "\n").into();
+    }
+    if text.is_ascii() {
+        return;
+    }
+    let odd = |c: char| !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}'));
+    let quoted = |at: &Range<usize>| text[..at.start].ends_with(['\'', '"']) && text[at.end..].starts_with(['\'', '"']);
+    let spaces = text.match_indices(odd).map(|(at, space)| at..at + space.len());
+    for range in spaces.filter(|range| !quoted(range)).collect::<Vec<_>>() {
+        blank(text, range);
+    }
+}
+
+/// Keeps what stands in the first Markdown fence.
+fn unfence(text: &mut Cow<str>, report: &mut Report) {
+    if !text.contains("```") && !text.contains("~~~") {
+        return;
+    }
+    let is_fence = |line: &str| {
+        let rest = line.trim().strip_prefix("```").or(line.trim().strip_prefix("~~~"));
+        rest.is_some_and(|rest| rest.chars().all(|c| c.is_alphanumeric() || "`~ +-".contains(c)))
+    };
+    let fences = lines(text).filter(|(_, line)| is_fence(line)).map(|(at, line)| at..at + line.len());
+    let end = text.len();
+    let (open, close) = match &fences.take(2).collect::<Vec<_>>()[..] {
+        [open, close] => (open.clone(), close.clone()),
+        [close] if text[close.end..].trim().is_empty() => (0..0, close.clone()),
+        [open] => (open.clone(), end..end),
+        _ => return,
+    };
+    for outside in [0..open.start, close.end..end] {
+        if let Some(first) = text[outside.clone()].find(|c: char| !c.is_whitespace()) {
+            let span = outside.start + first..outside.start + text[outside].trim_end().len();
+            report.add(Diagnostic::note(span.into(), "skipped the text outside the Markdown fence"));
+        }
+    }
+    blank(text, 0..open.end);
+    blank(text, close.start..end);
+}
+
+/// Skips lines of prose above the program, as long as something is left below them.
+fn skip_title(text: &mut Cow<str>, report: &mut Report) {
+    for _ in 0..TITLE_LINES {
+        let start = text.len() - text.trim_start().len();
+        let Some((line, below)) = text[start..].split_once('\n') else { return };
+        let set_apart = below.lines().next().is_some_and(|next| next.trim().is_empty());
+        let line = line.trim_end();
+        if below.trim().is_empty() || !tac::is_title(line, set_apart) {
+            return;
+        }
+        let range = start..start + line.len();
+        report.add(Diagnostic::note(range.clone().into(), format!("skipped {} as a title", quote(line))));
+        blank(text, range);
+    }
+}

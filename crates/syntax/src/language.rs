@@ -1,0 +1,78 @@
+//! The languages, and how to tell which one a text is in.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// Three-address code, with its edge lists and C-like statements.
+    Tac,
+    Bril,
+    BrilJson,
+}
+
+impl Language {
+    pub const ALL: &[Language] = &[Language::Tac, Language::Bril, Language::BrilJson];
+
+    /// The name for scripts and links, the name for people, and the file extensions.
+    fn names(self) -> (&'static str, &'static str, &'static [&'static str]) {
+        match self {
+            Language::Tac => ("tac", "Three-address code", &["tac"]),
+            Language::Bril => ("bril", "Bril", &["bril"]),
+            Language::BrilJson => ("bril-json", "Bril JSON", &["json"]),
+        }
+    }
+
+    pub fn id(self) -> &'static str {
+        self.names().0
+    }
+
+    pub fn title(self) -> &'static str {
+        self.names().1
+    }
+
+    pub fn from_extension(extension: &str) -> Option<Language> {
+        Self::ALL.iter().copied().find(|language| language.names().2.contains(&&*extension.to_lowercase()))
+    }
+
+    /// Goes by the first line that only one language could have.
+    pub(crate) fn detect(text: &str) -> Language {
+        if text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+            return Language::BrilJson;
+        }
+        let telling = |line: &str| {
+            let bril = line.starts_with('@') || line.starts_with("from \"") || line.contains("= const ");
+            bril.then_some(Language::Bril)
+        };
+        let code = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
+        code.filter(|line| !line.starts_with(['/', '*'])).find_map(telling).unwrap_or(Language::Tac)
+    }
+}
+
+/// How phis are spelled in printed text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notation {
+    Phi,
+    /// Bril's `set` in each predecessor and `get` in the join.
+    SetGet,
+}
+
+impl Notation {
+    pub const ALL: &[Notation] = &[Notation::Phi, Notation::SetGet];
+
+    pub fn id(self) -> &'static str {
+        match self {
+            Notation::Phi => "phi",
+            Notation::SetGet => "set-get",
+        }
+    }
+}
+
+impl Language {
+    /// The notations that this language can spell, the default first.
+    pub fn notations(self) -> &'static [Notation] {
+        match self {
+            Language::Bril | Language::BrilJson => &[Notation::SetGet, Notation::Phi],
+            _ => &[Notation::Phi],
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Text to functions and back, with a module per language. This crate knows no pass.
+
+mod assemble;
+mod bril;
+mod comments;
+mod diagnostic;
+mod event;
+mod graph;
+mod input;
+mod language;
+mod program;
+mod tac;
+mod token;
+
+pub use diagnostic::{Diagnostic, Severity, closest};
+pub use event::{Construct, Event, Leader, Role};
+pub use input::{INPUT_LIMIT, decode};
+pub use language::{Language, Notation};
+pub use program::{Program, parse};
+pub use token::{Slot, Token, picture, spell};

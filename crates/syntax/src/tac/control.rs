@@ -1,0 +1,206 @@
+//! Statements that branch or hold other statements, in the spellings of books and of C.
+
+use phiscope_ir::{Span, Unary};
+
+use super::ast::{Body, Expr, ExprKind, Loop, Stmt, StmtKind};
+use super::cursor::{Parsed, Parser};
+use super::lexer::Kind;
+use crate::Construct;
+use crate::diagnostic::Diagnostic;
+
+impl<'s> Parser<'s, '_> {
+    pub(super) fn skip_separators(&mut self) {
+        while matches!(self.peek(0), Kind::Newline | Kind::Sign(b';')) {
+            self.bump();
+        }
+    }
+
+    /// The statements between `{`, which is the next token, and its `}`.
+    pub(super) fn braces(&mut self) -> Parsed<Body<'s>> {
+        let (open, mut body) = (self.bump(), Vec::new());
+        self.nested(|parser| {
+            loop {
+                parser.skip_separators();
+                if parser.eat(b'}') {
+                    return Ok(body);
+                }
+                if parser.peek(0) == Kind::End || parser.gave_up {
+                    return Err(Diagnostic::error(open, "this `{` is never closed").hint("add a `}`").into());
+                }
+                parser.statement_or_skip(&mut body);
+            }
+        })
+    }
+
+    /// The body of a branch or loop: one statement, or several in braces.
+    fn arm(&mut self) -> Parsed<Body<'s>> {
+        self.skip_lines();
+        if self.is(0, b'{') {
+            return self.braces();
+        }
+        if matches!(self.peek(0), Kind::End | Kind::Sign(b'}')) {
+            return self
+                .unexpected("`goto` or a statement", "a branch is written `if a < b goto A`, or `if (a < b) { … }`");
+        }
+        let mut body = Vec::new();
+        self.nested(|parser| parser.statement(&mut body))?;
+        Ok(body)
+    }
+
+    /// An arm that may also be a bare label, as in `if c then A else B`.
+    fn arm_or_target(&mut self) -> Parsed<Body<'s>> {
+        let words = ["return", "ret", "break", "continue", "print", "skip", "nop"];
+        let ends =
+            |parser: &Self, at| parser.ends_statement(at) || parser.is(at, b'@') || parser.is_word(at, &["else"]);
+        let is_line = self.is(0, b'(') && self.peek(1) == Kind::Int && self.is(2, b')');
+        if is_line || self.is_label(0) && !self.is_word(0, &words) && ends(self, 1) { self.goto() } else { self.arm() }
+    }
+
+    fn goto(&mut self) -> Parsed<Body<'s>> {
+        let start = self.span();
+        Ok(vec![Stmt { kind: StmtKind::Goto(self.jump()?), span: self.since(start) }])
+    }
+
+    /// A condition in brackets ends with them, unless an operator follows.
+    fn test(&mut self) -> Parsed<(Expr<'s>, bool)> {
+        let (before, notes) = (self.at, self.report.notes.len());
+        if self.is(0, b'(') {
+            let test = self.bracketed(*b"()", Self::condition)?;
+            let goes_on = matches!(self.peek(0), Kind::Operator(_) | Kind::Equals | Kind::LessMinus);
+            if !goes_on && !self.is_word(0, &["and", "or", "mod", "div"]) {
+                return Ok((test, true));
+            }
+            self.at = before;
+            self.report.notes.truncate(notes);
+        }
+        Ok((self.condition()?, false))
+    }
+
+    /// The arm after a condition. Only braces, brackets or a keyword say where the condition ends and the arm starts.
+    fn guarded_arm(&mut self, bracketed: bool, keyword: &str) -> Parsed<Body<'s>> {
+        let before = self.at;
+        self.skip_lines();
+        if !self.is(1, b':') && self.eat_word(&[keyword]) {
+            return self.arm_or_target();
+        }
+        let on_this_line =
+            self.at == before && self.is_word(0, &["goto", "go", "jump", "jmp", "return", "break", "continue"]);
+        if bracketed || on_this_line || self.is(0, b'{') {
+            return self.arm();
+        }
+        self.at = before;
+        let wanted = if keyword == "then" { "`goto`, `then` or `{`" } else { "`do` or `{`" };
+        self.unexpected(wanted, "write `if a < b goto A`, or put the statements in braces")
+    }
+
+    /// After `if`, or after `ifFalse` if `negated`.
+    pub(super) fn conditional(&mut self, mut start: Span, mut negated: bool) -> Parsed<StmtKind<'s>> {
+        let mut arms = Vec::new();
+        loop {
+            let (mut test, bracketed) = self.test()?;
+            if std::mem::take(&mut negated) {
+                test = Expr { span: test.span, kind: ExprKind::Unary(Unary::Not, Box::new(test)) };
+            }
+            let head = self.since(start);
+            arms.push((test, head, self.guarded_arm(bracketed, "then")?));
+            let before = self.at;
+            self.skip_separators();
+            let is_name = self.is(1, b':') || self.is_assignment(1) || self.peek(1) == Kind::Arrow;
+            if is_name || !self.eat_word(&["else"]) {
+                self.at = before;
+                return Ok(StmtKind::If(arms, None));
+            }
+            start = self.span();
+            if self.ends_statement(1) || !self.eat_word(&["if"]) {
+                let jumps =
+                    arms.last().is_some_and(|(_, _, arm)| matches!(arm[..], [Stmt { kind: StmtKind::Goto(_), .. }]));
+                // After `goto A else`, a lone word is a label even if it is spelled like a keyword.
+                let is_label = jumps && !bracketed && self.is_label(0) && (self.ends_statement(1) || self.is(1, b'@'));
+                return Ok(StmtKind::If(arms, Some(if is_label { self.goto()? } else { self.arm_or_target()? })));
+            }
+        }
+    }
+
+    /// After `br`: `c A B`, with or without commas, or just a target.
+    pub(super) fn two_way(&mut self, start: Span) -> Parsed<StmtKind<'s>> {
+        if self.ends_statement(1) {
+            return Ok(StmtKind::Goto(self.jump()?));
+        }
+        let (test, head) = (self.condition()?, self.since(start));
+        if self.peek(0) == Kind::Arrow || self.is(0, b',') {
+            self.bump();
+        }
+        let yes = self.goto()?;
+        self.eat(b',');
+        Ok(StmtKind::If(vec![(test, head, yes)], Some(self.goto()?)))
+    }
+
+    pub(super) fn while_loop(&mut self) -> Parsed<StmtKind<'s>> {
+        let (test, bracketed) = self.test()?;
+        let body = if bracketed && !self.is(1, b'{') { self.arm()? } else { self.guarded_arm(bracketed, "do")? };
+        Ok(simple_loop(Construct::While, test, body))
+    }
+
+    pub(super) fn do_loop(&mut self) -> Parsed<StmtKind<'s>> {
+        let body = self.arm()?;
+        self.skip_separators();
+        if !self.eat_word(&["while"]) {
+            return self.unexpected("`while`", "the loop is written `do { … } while (c)`");
+        }
+        Ok(simple_loop(Construct::DoWhile, self.test()?.0, body))
+    }
+
+    pub(super) fn for_loop(&mut self) -> Parsed<StmtKind<'s>> {
+        const HINT: &str = "the loop is written `for (i = 0; i < n; i++) { … }`";
+        if !self.is(0, b'(') {
+            return self.unexpected("`(`", HINT);
+        }
+        let (start, test, step) = self.bracketed(*b"()", |parser| {
+            let mut start = Vec::new();
+            if !parser.declaration(&mut start)? {
+                start = parser.clause(b';')?;
+            }
+            parser.expect(b';', HINT)?;
+            let test = if parser.is(0, b';') { None } else { Some(parser.condition()?) };
+            parser.expect(b';', HINT)?;
+            Ok((start, test, parser.clause(b')')?))
+        })?;
+        Ok(StmtKind::Loop(Box::new(Loop { construct: Construct::For, start, test, step, body: self.arm()? })))
+    }
+
+    fn clause(&mut self, end: u8) -> Parsed<Body<'s>> {
+        if self.is(0, end) {
+            return Ok(Vec::new());
+        }
+        let parts = self.list(|parser| {
+            let start = parser.span();
+            Ok(parser.plain_statement()?.map(|kind| Stmt { kind, span: parser.since(start) }))
+        })?;
+        Ok(parts.into_iter().flatten().collect())
+    }
+
+    pub(super) fn switch(&mut self) -> Parsed<StmtKind<'s>> {
+        const HINT: &str = "a switch is written `switch x [0: A, 1: B] else C`";
+        let subject = self.expression()?;
+        if !self.is(0, b'[') {
+            let before = self.at;
+            self.skip_lines();
+            if self.is(0, b'{') {
+                return Ok(StmtKind::Switch(subject, self.braces()?));
+            }
+            self.at = before;
+            return self.unexpected("`[` or `{`", HINT);
+        }
+        let cases = self.group(*b"[]", |parser| {
+            let value = parser.integer()?;
+            parser.expect(b':', HINT)?;
+            Ok((value, parser.jump()?))
+        })?;
+        let default = if self.eat_word(&["else", "default"]) { Some(self.jump()?) } else { None };
+        Ok(StmtKind::Table(subject, cases, default))
+    }
+}
+
+fn simple_loop<'s>(construct: Construct, test: Expr<'s>, body: Body<'s>) -> StmtKind<'s> {
+    StmtKind::Loop(Box::new(Loop { construct, start: Vec::new(), test: Some(test), step: Vec::new(), body }))
+}

@@ -1,0 +1,241 @@
+//! The parser's place in the tokens, and the small pieces that all rules read.
+
+use std::borrow::Cow;
+
+use phiscope_ir::{Binary, Span};
+
+use super::ast::Jump;
+use super::lexer::Kind;
+use crate::diagnostic::{Diagnostic, Report, expected, quote};
+use crate::graph::Word;
+use crate::input::{NESTING_LIMIT, too_deep};
+
+pub(super) type Parsed<T> = Result<T, Box<Diagnostic>>;
+
+pub(super) struct Parser<'s, 'r> {
+    pub(super) source: &'s str,
+    pub(super) tokens: &'r [(Kind, Span)],
+    pub(super) at: usize,
+    pub(super) report: &'r mut Report,
+    depth: usize,
+    /// How many brackets are open. Inside them a line break is a space.
+    pub(super) brackets: usize,
+    /// In a condition, `=` compares.
+    pub(super) in_condition: bool,
+    /// Set when reading on would only repeat an error.
+    pub(super) gave_up: bool,
+}
+
+impl<'s, 'r> Parser<'s, 'r> {
+    pub(super) fn new(source: &'s str, tokens: &'r [(Kind, Span)], report: &'r mut Report) -> Self {
+        Parser { source, tokens, at: 0, report, depth: 0, brackets: 0, in_condition: false, gave_up: false }
+    }
+
+    fn token(&self, ahead: usize) -> (Kind, Span) {
+        self.tokens[(self.at + ahead).min(self.tokens.len() - 1)]
+    }
+
+    pub(super) fn peek(&self, ahead: usize) -> Kind {
+        self.token(ahead).0
+    }
+
+    pub(super) fn text(&self, ahead: usize) -> &'s str {
+        &self.source[self.token(ahead).1.range()]
+    }
+
+    pub(super) fn span(&self) -> Span {
+        self.token(0).1
+    }
+
+    /// From the start of `start` to the end of the last token read.
+    pub(super) fn since(&self, start: Span) -> Span {
+        let last = self.tokens[..self.at].iter().rfind(|(kind, _)| *kind != Kind::Newline);
+        Span { start: start.start, end: last.map_or(start.end, |(_, span)| span.end.max(start.end)) }
+    }
+
+    pub(super) fn bump(&mut self) -> Span {
+        let span = self.span();
+        self.at = (self.at + 1).min(self.tokens.len() - 1);
+        if self.brackets > 0 {
+            self.skip_lines();
+        }
+        span
+    }
+
+    pub(super) fn skip_lines(&mut self) {
+        while self.peek(0) == Kind::Newline {
+            self.at += 1;
+        }
+    }
+
+    pub(super) fn is(&self, ahead: usize, sign: u8) -> bool {
+        self.peek(ahead) == Kind::Sign(sign)
+    }
+
+    pub(super) fn eat(&mut self, sign: u8) -> bool {
+        self.is(0, sign).then(|| self.bump()).is_some()
+    }
+
+    /// Whether that token is one of the keywords, in any case.
+    pub(super) fn is_word(&self, ahead: usize, words: &[&str]) -> bool {
+        self.peek(ahead) == Kind::Name && words.iter().any(|word| self.text(ahead).eq_ignore_ascii_case(word))
+    }
+
+    pub(super) fn eat_word(&mut self, words: &[&str]) -> bool {
+        self.is_word(0, words).then(|| self.bump()).is_some()
+    }
+
+    pub(super) fn ends_statement(&self, ahead: usize) -> bool {
+        matches!(self.peek(ahead), Kind::Newline | Kind::End | Kind::Sign(b';' | b'}'))
+    }
+
+    pub(super) fn is_label(&self, ahead: usize) -> bool {
+        matches!(self.peek(ahead), Kind::Name | Kind::Int | Kind::String)
+    }
+
+    pub(super) fn is_assignment(&self, ahead: usize) -> bool {
+        matches!(self.peek(ahead), Kind::Equals | Kind::Becomes | Kind::LessMinus)
+    }
+
+    pub(super) fn unexpected<T>(&self, wanted: &str, hint: &str) -> Parsed<T> {
+        if self.text(0).starts_with("/*") {
+            return Err(Diagnostic::error(self.span(), "this comment never ends").hint("close it with `*/`").into());
+        }
+        let span = if self.peek(0) == Kind::End { self.last_span() } else { self.span() };
+        let error = expected(span, wanted, self.text(0));
+        Err(if error.hint.is_some() { error } else { error.hint(hint) }.into())
+    }
+
+    fn last_span(&self) -> Span {
+        self.tokens[..self.at].iter().rfind(|(kind, _)| *kind != Kind::Newline).map_or(self.span(), |&(_, span)| span)
+    }
+
+    pub(super) fn expect(&mut self, sign: u8, hint: &str) -> Parsed<()> {
+        if self.eat(sign) { Ok(()) } else { self.unexpected(&format!("`{}`", sign as char), hint) }
+    }
+
+    pub(super) fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth == NESTING_LIMIT {
+            self.report.add(too_deep(self.span()));
+            self.gave_up = true;
+            return Err(too_deep(self.span()).into());
+        }
+        self.depth += 1;
+        let result = rule(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Reads `rule` between a pair of brackets, of which the first is the next token.
+    pub(super) fn bracketed<T>(&mut self, pair: [u8; 2], rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if !self.is(0, pair[0]) {
+            return self.unexpected(&format!("`{}`", pair[0] as char), "this part goes in brackets");
+        }
+        let (open, place) = (self.span(), self.at);
+        self.brackets += 1;
+        self.bump();
+        let result = self.nested(rule);
+        self.brackets -= 1;
+        let result = result?;
+        if self.eat(pair[1]) {
+            return Ok(result);
+        }
+        if self.tokens[self.at - 1].0 != Kind::Newline {
+            return self
+                .unexpected(&format!("`{}`", pair[1] as char), "separate items with commas, and close each bracket");
+        }
+        self.at = place;
+        let error = Diagnostic::error(open, format!("this `{}` is never closed", pair[0] as char));
+        Err(error.hint(format!("add a `{}`", pair[1] as char)).into())
+    }
+
+    /// One or more items with commas between them.
+    pub(super) fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(b',') {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// A list in brackets, perhaps empty.
+    pub(super) fn group<T>(&mut self, pair: [u8; 2], item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        self.bracketed(pair, |parser| if parser.is(0, pair[1]) { Ok(Vec::new()) } else { parser.list(item) })
+    }
+
+    pub(super) fn name(&mut self) -> Parsed<Word<'s>> {
+        if self.peek(0) != Kind::Name {
+            return self.unexpected("a name", "a name starts with a letter or `_`");
+        }
+        Ok((plain_digits(self.text(0), "."), self.bump()))
+    }
+
+    pub(super) fn label(&mut self) -> Parsed<Word<'s>> {
+        let text = self.text(0);
+        let name = match self.peek(0) {
+            Kind::Name | Kind::Int => plain_digits(text, ""),
+            Kind::String => serde_json::from_str::<String>(text).map_or(text.into(), Cow::Owned),
+            Kind::Sign(b'.') if self.peek(1) == Kind::Name => {
+                self.bump();
+                return self.label();
+            }
+            _ => Cow::default(),
+        };
+        if name.is_empty() {
+            return self.unexpected("the name of a block", "a block is named by a label, such as `loop` or `3`");
+        }
+        Ok((name, self.bump()))
+    }
+
+    pub(super) fn jump(&mut self) -> Parsed<Jump<'s>> {
+        let to = if self.is(0, b'(') { self.bracketed(*b"()", Self::label)? } else { self.label()? };
+        let weight = if self.eat(b'@') { Some(self.magnitude(u64::MAX)?) } else { None };
+        Ok(Jump { to, weight })
+    }
+
+    /// A whole number with its sign, or a character, which stands for its code.
+    pub(super) fn integer(&mut self) -> Parsed<i64> {
+        match self.peek(0) {
+            Kind::Operator(Binary::Sub) => {
+                self.bump();
+                self.negative()
+            }
+            Kind::Char => {
+                let inner = &self.text(0)[1..self.text(0).len() - 1];
+                self.bump();
+                Ok(u32::from(crate::bril::unescape(inner)).into())
+            }
+            _ if self.text(0).starts_with("0x") => Ok(self.magnitude(u64::MAX)? as i64),
+            _ => Ok(self.magnitude(i64::MAX as u64)? as i64),
+        }
+    }
+
+    /// The number after a minus sign.
+    pub(super) fn negative(&mut self) -> Parsed<i64> {
+        Ok((self.magnitude(1 << 63)? as i64).wrapping_neg())
+    }
+
+    fn magnitude(&mut self, most: u64) -> Parsed<u64> {
+        if self.peek(0) != Kind::Int {
+            return self.unexpected("a whole number", "write it in digits, such as `30`");
+        }
+        let digits = self.text(0).trim_end_matches(['u', 'U', 'l', 'L']);
+        let value = match digits.get(..2) {
+            Some("0x" | "0X") => u64::from_str_radix(&digits[2..], 16),
+            _ => digits.parse(),
+        };
+        let span = self.bump();
+        value.ok().filter(|&value| value <= most).ok_or_else(|| {
+            let error = Diagnostic::error(span, format!("{} does not fit in 64 bits", quote(digits)));
+            error.hint(format!("integers go from {} to {}", i64::MIN, i64::MAX)).into()
+        })
+    }
+}
+
+/// Spells subscripts as digits, after `separator`: the variable `x₁` is `x.1`, and the block `B₁` is `B1`.
+pub(super) fn plain_digits<'s>(name: &'s str, separator: &str) -> Cow<'s, str> {
+    let subscript = |c: char| ('₀'..='₉').contains(&c);
+    let Some(first) = name.find(subscript) else { return name.into() };
+    let plain = |c: char| if subscript(c) { char::from(b'0' + (c as u32 - '₀' as u32) as u8) } else { c };
+    (name[..first].to_owned() + separator + &name[first..].chars().map(plain).collect::<String>()).into()
+}

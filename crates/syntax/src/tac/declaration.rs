@@ -1,0 +1,130 @@
+//! Functions, and C's declarations. Types are read and dropped: every value is a 64-bit integer.
+
+use super::ast::{Body, Expr, ExprKind, Stmt, StmtKind, Unit};
+use super::cursor::{Parsed, Parser};
+use super::lexer::Kind;
+use crate::diagnostic::Diagnostic;
+use crate::graph::Word;
+
+pub(super) const TYPES: &[&str] = &[
+    "int", "long", "short", "char", "unsigned", "signed", "bool", "boolean", "float", "double", "void", "const",
+    "auto", "register", "var", "let", "size_t", "int32_t", "int64_t", "uint32_t", "uint64_t",
+];
+pub(super) const FUNCTION: &[&str] = &["func", "function", "def", "fn", "proc", "procedure", "static", "inline"];
+
+impl<'s> Parser<'s, '_> {
+    /// The declared functions, and one more for any statements outside them.
+    pub(super) fn file(&mut self) -> Vec<Unit<'s>> {
+        let (mut units, mut loose) = (Vec::new(), Unit::default());
+        let mut loose_place = 0;
+        loop {
+            self.skip_separators();
+            let start = self.at;
+            if self.peek(0) == Kind::End || self.gave_up {
+                break;
+            } else if self.is(0, b'}') {
+                let error = Diagnostic::error(self.span(), "this `}` closes nothing").hint("remove it, or add its `{`");
+                self.recover(error, start);
+            } else if let Some(name_at) = self.heading() {
+                self.at += name_at;
+                match self.function(start) {
+                    Ok(unit) => units.extend(unit),
+                    Err(error) => self.recover(*error, start),
+                }
+            } else {
+                loose_place = if loose.body.is_empty() { units.len() } else { loose_place };
+                self.statement_or_skip(&mut loose.body);
+                loose.tokens.push(start..self.at);
+            }
+        }
+        if let Some(first) = loose.body.first() {
+            let has_main = units.iter().any(|unit: &Unit| matches!(unit.heading, Some(("main", ..))));
+            if has_main || !units.is_empty() && matches!(first.kind, StmtKind::Declare(_)) {
+                let error = Diagnostic::error(first.span, "this statement is outside every function");
+                self.report.add(error.hint("move it into one: there are no global variables"));
+            } else {
+                units.insert(loose_place, loose);
+            }
+        }
+        units
+    }
+
+    /// How far ahead the name is, if a function starts here.
+    fn heading(&self) -> Option<usize> {
+        let is_prefix = |at| (self.is_word(at, TYPES) || self.is_word(at, FUNCTION)) && self.peek(at + 1) == Kind::Name;
+        let name = (0..).find(|&at| !is_prefix(at))?;
+        (name > 0 && (self.is(name + 1, b'(') || self.is(name + 1, b'{'))).then_some(name)
+    }
+
+    /// From the name on. A prototype gives nothing.
+    fn function(&mut self, start: usize) -> Parsed<Option<Unit<'s>>> {
+        let name = self.text(0);
+        self.bump();
+        let params = if self.is(0, b'(') { self.group(*b"()", Self::parameter)? } else { Vec::new() };
+        let span = self.since(self.tokens[start].1);
+        if self.eat(b';') {
+            return Ok(None);
+        }
+        self.skip_lines();
+        if !self.is(0, b'{') {
+            return self.unexpected("`{`", "a function is written `func f(a, b) { … }`");
+        }
+        let (body, params) = (self.braces()?, params.into_iter().flatten().collect());
+        Ok(Some(Unit { heading: Some((name, span, params)), body, tokens: std::iter::once(start..self.at).collect() }))
+    }
+
+    fn parameter(&mut self) -> Parsed<Option<Word<'s>>> {
+        let typed = self.skip_types();
+        let name = self.name()?;
+        if self.is(0, b'[') {
+            let error = Diagnostic::error(self.span(), "an array cannot be a parameter");
+            return Err(error.hint("arrays are global: use it without passing it").into());
+        }
+        Ok((typed || name.0 != "void").then_some(name))
+    }
+
+    fn skip_types(&mut self) -> bool {
+        let before = self.at;
+        while self.is_word(0, TYPES) && self.peek(1) == Kind::Name {
+            self.bump();
+        }
+        self.at > before
+    }
+
+    /// Reads `int a = 1, b, c[2] = {1, 2}`, if this is a declaration.
+    pub(super) fn declaration(&mut self, body: &mut Body<'s>) -> Parsed<bool> {
+        if !self.skip_types() {
+            return Ok(false);
+        }
+        self.list(|parser| if parser.is(1, b'[') { parser.array(body) } else { parser.variable(body) })?;
+        Ok(true)
+    }
+
+    fn variable(&mut self, body: &mut Body<'s>) -> Parsed<()> {
+        let name = self.name()?;
+        body.push(Stmt { span: name.1, kind: StmtKind::Declare(name.clone()) });
+        if self.is_assignment(0) {
+            let assignment = self.assignment(Expr::name(name))?;
+            body.push(Stmt { span: assignment.span, kind: StmtKind::Evaluate(assignment) });
+        }
+        Ok(())
+    }
+
+    fn array(&mut self, body: &mut Body<'s>) -> Parsed<()> {
+        let array = self.text(0);
+        self.name()?;
+        self.group(*b"[]", Self::expression)?;
+        if self.is_assignment(0) {
+            self.bump();
+            for (index, value) in (0..).zip(self.group(*b"{}", Self::expression)?) {
+                let span = value.span;
+                let kind = ExprKind::Element(array, Box::new(Expr { kind: ExprKind::Int(index), span }));
+                body.push(Stmt {
+                    kind: StmtKind::Evaluate(Expr::assign(Expr { kind, span }, None, value, false)),
+                    span,
+                });
+            }
+        }
+        Ok(())
+    }
+}

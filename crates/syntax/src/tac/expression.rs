@@ -1,0 +1,222 @@
+//! Expressions, with C's precedence.
+
+use phiscope_ir::{Binary, Unary};
+
+use super::ast::{Expr, ExprKind};
+use super::cursor::{Parsed, Parser};
+use super::lexer::Kind;
+use crate::diagnostic::{Diagnostic, quote};
+
+pub(super) const PHI: &[&str] = &["phi", "φ", "Φ", "ϕ", "ɸ", "𝜙", "𝜑"];
+
+fn precedence(op: Binary) -> u8 {
+    use Binary::*;
+    match op {
+        Or => 1,
+        And => 2,
+        BitOr => 3,
+        BitXor => 4,
+        BitAnd => 5,
+        Eq | Ne => 6,
+        Lt | Le | Gt | Ge => 7,
+        Shl | Shr => 8,
+        Add | Sub => 9,
+        _ => 10,
+    }
+}
+
+impl<'s> Parser<'s, '_> {
+    pub(super) fn condition(&mut self) -> Parsed<Expr<'s>> {
+        self.in_condition = true;
+        let condition = self.expression();
+        self.in_condition = false;
+        condition
+    }
+
+    pub(super) fn expression(&mut self) -> Parsed<Expr<'s>> {
+        let first = self.unary()?;
+        if matches!(self.peek(0), Kind::Becomes | Kind::Compound(_))
+            || self.peek(0) == Kind::Equals && !self.in_condition
+        {
+            return self.nested(|parser| parser.assignment(first));
+        }
+        let test = self.operations(first, 0)?;
+        if !self.eat(b'?') {
+            return Ok(test);
+        }
+        self.nested(|parser| {
+            let yes = parser.expression()?;
+            parser.expect(b':', "a choice is written `c ? a : b`")?;
+            let no = parser.expression()?;
+            Ok(Expr { span: test.span.to(no.span), kind: ExprKind::Choice(Box::new([test, yes, no])) })
+        })
+    }
+
+    /// The rest of an assignment, from its operator on.
+    pub(super) fn assignment(&mut self, place: Expr<'s>) -> Parsed<Expr<'s>> {
+        let op = if let Kind::Compound(op) = self.peek(0) { Some(op) } else { None };
+        self.assignment_sign();
+        let value = self.expression()?;
+        let assignment = Expr::assign(assignable(place)?, op, value, false);
+        Ok(Expr { span: self.since(assignment.span), ..assignment })
+    }
+
+    pub(super) fn assignment_sign(&mut self) {
+        let (kind, sign) = (self.peek(0), self.bump());
+        if kind == Kind::LessMinus && sign.end == self.span().start {
+            self.report.add(Diagnostic::note(sign, "read `<-` as an assignment, because it starts a statement"));
+        }
+    }
+
+    fn operator(&self) -> Option<Binary> {
+        let words = [("and", Binary::And), ("or", Binary::Or), ("mod", Binary::Rem), ("div", Binary::Div)];
+        match self.peek(0) {
+            Kind::Operator(op) => Some(op),
+            Kind::LessMinus => Some(Binary::Lt),
+            Kind::Equals if self.in_condition => Some(Binary::Eq),
+            Kind::Name => words.into_iter().find(|(word, _)| self.is_word(0, &[word])).map(|(_, op)| op),
+            _ => None,
+        }
+    }
+
+    /// Applies to `left` the operators that bind more tightly than `floor`.
+    fn operations(&mut self, mut left: Expr<'s>, floor: u8) -> Parsed<Expr<'s>> {
+        while let Some(op) = self.operator().filter(|&op| precedence(op) > floor) {
+            let (kind, sign) = (self.peek(0), self.bump());
+            let operand = match kind {
+                Kind::LessMinus => {
+                    self.report.add(Diagnostic::note(
+                        sign,
+                        "read `<-` as `<` and a minus sign, because it is in an expression",
+                    ));
+                    self.negated(sign)?
+                }
+                Kind::Equals if self.brackets > 0 => {
+                    let note = Diagnostic::note(sign, "read `=` as a comparison, because it is in a condition");
+                    self.report.add(note.hint("to assign here, write `:=`"));
+                    self.unary()?
+                }
+                _ => self.unary()?,
+            };
+            let right = self.operations(operand, precedence(op))?;
+            let span = left.span.to(right.span);
+            let is_logic = matches!(op, Binary::And | Binary::Or);
+            match &mut left.kind {
+                ExprKind::Logic(same, operands) if *same == op => operands.push(right),
+                ExprKind::Chain(_, rest) if !is_logic => rest.push((op, right)),
+                _ if is_logic => left.kind = ExprKind::Logic(op, vec![left.take(), right]),
+                _ => left.kind = ExprKind::Chain(Box::new(left.take()), vec![(op, right)]),
+            }
+            left.span = span;
+        }
+        Ok(left)
+    }
+
+    /// What follows a minus sign, which has been read.
+    fn negated(&mut self, sign: phiscope_ir::Span) -> Parsed<Expr<'s>> {
+        let kind = match self.peek(0) {
+            Kind::Int => ExprKind::Int(self.negative()?),
+            _ => match self.nested(Self::unary)? {
+                Expr { kind: ExprKind::Int(value), .. } => ExprKind::Int(value.wrapping_neg()),
+                operand => ExprKind::Unary(Unary::Negate, Box::new(operand)),
+            },
+        };
+        Ok(Expr { kind, span: self.since(sign) })
+    }
+
+    pub(super) fn unary(&mut self) -> Parsed<Expr<'s>> {
+        let (start, first) = (self.span(), self.peek(0));
+        let before_operand = matches!(self.peek(1), Kind::Name | Kind::Int | Kind::Sign(b'('));
+        let is_not = self.is_word(0, &["not"]) && before_operand && !self.is_word(1, &["goto", "then"]);
+        if !is_not
+            && !matches!(first, Kind::Not | Kind::Tilde | Kind::Step(_) | Kind::Operator(Binary::Add | Binary::Sub))
+        {
+            return self.postfix();
+        }
+        self.bump();
+        if first == Kind::Operator(Binary::Sub) {
+            return self.negated(start);
+        }
+        let operand = self.nested(Self::unary)?;
+        let span = self.since(start);
+        Ok(match first {
+            Kind::Operator(_) => operand,
+            Kind::Step(op) => {
+                Expr::assign(assignable(operand)?, Some(op), Expr { kind: ExprKind::Int(1), span }, false)
+            }
+            Kind::Tilde => Expr { kind: ExprKind::Unary(Unary::Complement, Box::new(operand)), span },
+            _ => Expr { kind: ExprKind::Unary(Unary::Not, Box::new(operand)), span },
+        })
+    }
+
+    fn postfix(&mut self) -> Parsed<Expr<'s>> {
+        let operand = self.primary()?;
+        let Kind::Step(op) = self.peek(0) else { return Ok(operand) };
+        let one = Expr { kind: ExprKind::Int(1), span: self.bump() };
+        Ok(Expr::assign(assignable(operand)?, Some(op), one, true))
+    }
+
+    fn primary(&mut self) -> Parsed<Expr<'s>> {
+        if self.is_word(0, &["call"]) && self.peek(1) == Kind::Name && self.is(2, b'(') {
+            self.bump();
+        }
+        let (start, text) = (self.span(), self.text(0));
+        let kind = match self.peek(0) {
+            Kind::Int | Kind::Char => ExprKind::Int(self.integer()?),
+            Kind::Sign(b'(') => self.bracketed(*b"()", Self::expression)?.kind,
+            Kind::Name if self.is(1, b'(') && self.is_word(0, PHI) => {
+                let error = Diagnostic::error(start, "a phi is a whole statement, not part of an expression");
+                return Err(error.hint("write `x = phi(A: y, B: z)` at the top of the block").into());
+            }
+            Kind::Name if self.is(1, b'(') => {
+                self.bump();
+                ExprKind::Call(text, self.group(*b"()", Self::expression)?)
+            }
+            Kind::Name if self.is(1, b'[') && !self.starts_cases(1) => {
+                self.bump();
+                ExprKind::Element(text, Box::new(self.bracketed(*b"[]", Self::expression)?))
+            }
+            Kind::Name => ExprKind::Name(self.name()?.0),
+            Kind::Float | Kind::String => {
+                self.bump();
+                ExprKind::Literal(text)
+            }
+            kind @ (Kind::Dots | Kind::Sign(b'?') | Kind::Operator(Binary::Mul))
+                if kind != Kind::Operator(Binary::Mul) || self.is(1, b')') =>
+            {
+                self.bump();
+                ExprKind::Unknown
+            }
+            _ => {
+                return self
+                    .unexpected("a name or a number", "a statement looks like `x = a + 1`; `?` stands for any value");
+            }
+        };
+        Ok(Expr { kind, span: self.since(start) })
+    }
+
+    /// Whether the `[` that far ahead opens the cases of `switch x [0: A]`, and not an index.
+    fn starts_cases(&self, ahead: usize) -> bool {
+        let first = (ahead + 1..).find(|&at| !matches!(self.peek(at), Kind::Newline | Kind::Operator(Binary::Sub)));
+        first.is_some_and(|at| {
+            self.is(at, b']') || matches!(self.peek(at), Kind::Int | Kind::Char) && self.is(at + 1, b':')
+        })
+    }
+}
+
+fn assignable(place: Expr) -> Parsed<Expr> {
+    let what = match place.kind {
+        ExprKind::Name(_) | ExprKind::Element(..) => return Ok(place),
+        ExprKind::Call(name, _) => format!("a call of {}", quote(name)),
+        ExprKind::Int(_) | ExprKind::Literal(_) => "a constant".to_owned(),
+        _ => "an expression".to_owned(),
+    };
+    let error = Diagnostic::error(place.span, format!("{what} cannot be assigned"));
+    Err(error.hint("the left side is a name, such as `x`, or an element, such as `a[i]`").into())
+}
+
+impl<'s> Expr<'s> {
+    fn take(&mut self) -> Expr<'s> {
+        Expr { kind: std::mem::replace(&mut self.kind, ExprKind::Unknown), span: self.span }
+    }
+}

@@ -1,0 +1,48 @@
+//! Lowering a function that has an edge list. Its labels name nodes, and no node falls through.
+
+use super::Lowerer;
+use crate::graph::Graph;
+use crate::tac::ast::{Body, StmtKind};
+
+impl<'s> Lowerer<'s, '_> {
+    pub(super) fn graph(&mut self, body: Body<'s>) {
+        let mut graph: Graph<Body<'s>> = Graph::default();
+        let (mut current, mut inside) = (None, Vec::new());
+        for stmt in body {
+            match stmt.kind {
+                StmtKind::Edges(from, jumps) => {
+                    graph.node(&from);
+                    for jump in jumps {
+                        graph.edge(&mut self.out, &from, &jump.to).weight = jump.weight;
+                    }
+                }
+                StmtKind::Label(name) | StmtKind::LineNumber(name) => _ = graph.node(current.insert(name)),
+                StmtKind::Inside(statement, blocks) => inside.push((statement, blocks)),
+                StmtKind::LiveOut(_) => self.statement(stmt),
+                _ => match &current {
+                    Some(name) => graph.node(name).contents.push(stmt),
+                    None => {
+                        let hint = "put a block's label above it, or write `defs x: A` and `uses x: B`";
+                        self.error(stmt.span, "beside an edge list, this statement is in no block", hint);
+                    }
+                },
+            }
+        }
+        for (statement, blocks) in inside {
+            for block in blocks {
+                if self.out.report.is_full() {
+                    return;
+                }
+                match graph.known(&block) {
+                    Ok(node) => node.contents.push((*statement).clone()),
+                    Err(error) => self.out.report.add(error),
+                }
+            }
+        }
+        for mut node in graph.into_nodes() {
+            node.begin(&mut self.out);
+            self.statements(std::mem::take(&mut node.contents));
+            node.end(&mut self.out);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Lowering expressions: one operation to a statement, with temporaries between them.
+
+use phiscope_ir::{Binary, Op, Operand, Span, Text, Var};
+
+use super::Lowerer;
+use crate::assemble::Statement;
+use crate::tac::ast::{Expr, ExprKind};
+use crate::{Construct, Role};
+
+impl<'s> Lowerer<'s, '_> {
+    /// An expression that stands as a statement.
+    pub(super) fn evaluate(&mut self, expr: Expr<'s>) {
+        let span = expr.span;
+        match expr.kind {
+            ExprKind::Call(name, arguments) => self.call(name, arguments, None, span),
+            ExprKind::Assign { sides, op, .. } => _ = self.assign(*sides, op, false, span),
+            _ => _ = self.value(expr),
+        }
+    }
+
+    pub(super) fn values(&mut self, exprs: Vec<Expr<'s>>) -> Vec<Operand> {
+        exprs.into_iter().map(|expr| self.value(expr)).collect()
+    }
+
+    pub(super) fn value(&mut self, expr: Expr<'s>) -> Operand {
+        match expr.kind {
+            ExprKind::Int(value) => Operand::Int(value),
+            ExprKind::Name(ref name) if let Some(truth) = self.truth(name) => Operand::Int(truth.into()),
+            ExprKind::Name(name) => Operand::Name(self.variable(name)),
+            ExprKind::Literal(text) => Operand::Text(self.out.builder.add_text(text)),
+            ExprKind::Assign { sides, op, gives_old } => self.assign(*sides, op, gives_old, expr.span),
+            _ => {
+                let span = expr.span;
+                Operand::Name(self.compute(expr, None, span))
+            }
+        }
+    }
+
+    /// `true` and `false` are constants, unless the program has made them variables.
+    pub(super) fn truth(&self, name: &str) -> Option<bool> {
+        name.parse().ok().filter(|_| !self.out.has_variable(name))
+    }
+
+    /// Emits one operation. Its result goes to `into`, or to a new temporary.
+    pub(super) fn emit(&mut self, op: Op, operands: &[Operand], text: Text, into: Option<Var>, span: Span) -> Var {
+        let def = into.unwrap_or_else(|| self.result_of(span));
+        self.out.push(Statement { text, ..Statement::new(op, &[def], operands, span) });
+        def
+    }
+
+    fn result_of(&mut self, span: Span) -> Var {
+        self.out.announce(Construct::Nested, span);
+        self.temporary()
+    }
+
+    fn compute(&mut self, expr: Expr<'s>, into: Option<Var>, span: Span) -> Var {
+        let none = Text::default();
+        let (op, operands, text) = match expr.kind {
+            ExprKind::Unknown => (Op::Unknown, vec![], none),
+            ExprKind::Unary(op, operand) => (Op::Unary(op), vec![self.value(*operand)], none),
+            ExprKind::Element(array, index) => {
+                (Op::ReadArray, vec![self.value(*index)], self.out.builder.add_text(array))
+            }
+            ExprKind::Call(name, arguments) => (Op::Call, self.values(arguments), self.out.builder.add_text(name)),
+            ExprKind::Chain(first, rest) => {
+                let (op, operands) = self.chain(*first, rest);
+                (Op::Binary(op), operands.to_vec(), none)
+            }
+            // Two plain operands have no effects to skip, so `x = a && b` stays one instruction.
+            ExprKind::Logic(op, operands) if operands.len() == 2 && operands.iter().all(Expr::is_atom) => {
+                (Op::Binary(op), self.values(operands), none)
+            }
+            ExprKind::Logic(..) => {
+                let constant = |value| Expr { kind: ExprKind::Int(value), span };
+                return self.choice([expr, constant(1), constant(0)], into, span);
+            }
+            ExprKind::Choice(parts) => {
+                self.out.announce(Construct::Choice, expr.span);
+                return self.choice(*parts, into, span);
+            }
+            _ => (Op::Copy, vec![self.value(expr)], none),
+        };
+        self.emit(op, &operands, text, into, span)
+    }
+
+    /// Computes all but the last operation of a chain, and gives that one.
+    pub(super) fn chain(&mut self, first: Expr<'s>, rest: Vec<(Binary, Expr<'s>)>) -> (Binary, [Operand; 2]) {
+        let (start, mut left) = (first.span, self.value(first));
+        let mut rest = rest.into_iter().peekable();
+        while let Some((op, right)) = rest.next() {
+            let (span, operands) = (start.to(right.span), [left, self.value(right)]);
+            if rest.peek().is_none() {
+                return (op, operands);
+            }
+            left = Operand::Name(self.emit(Op::Binary(op), &operands, Text::default(), None, span));
+        }
+        (Binary::Add, [left, Operand::Int(0)])
+    }
+
+    fn choice(&mut self, [test, yes, no]: [Expr<'s>; 3], into: Option<Var>, span: Span) -> Var {
+        let [then, otherwise, join] = [Role::Then, Role::Else, Role::Join].map(|role| self.out.mark(role));
+        let result = into.unwrap_or_else(|| self.temporary());
+        self.branch(test, then, otherwise, span);
+        self.out.place(then);
+        self.compute(yes, Some(result), span);
+        self.out.close(Op::Jump, &[join]);
+        self.out.place(otherwise);
+        self.compute(no, Some(result), span);
+        self.out.place(join);
+        result
+    }
+
+    fn call(&mut self, name: &str, arguments: Vec<Expr<'s>>, into: Option<Var>, span: Span) {
+        let (operands, text) = (self.values(arguments), self.out.builder.add_text(name));
+        self.out.push(Statement { text, ..Statement::new(Op::Call, into.as_slice(), &operands, span) });
+    }
+
+    fn assign(&mut self, [place, value]: [Expr<'s>; 2], op: Option<Binary>, gives_old: bool, span: Span) -> Operand {
+        let none = Text::default();
+        match place.kind {
+            ExprKind::Name(name) => {
+                let var = self.variable(name);
+                let old = gives_old.then(|| self.emit(Op::Copy, &[Operand::Name(var)], none, None, span));
+                match op {
+                    None => self.compute(value, Some(var), span),
+                    Some(op) => {
+                        let operands = [Operand::Name(var), self.value(value)];
+                        self.emit(Op::Binary(op), &operands, none, Some(var), span)
+                    }
+                };
+                Operand::Name(old.unwrap_or(var))
+            }
+            ExprKind::Element(array, index) => {
+                let (text, index) = (self.out.builder.add_text(array), self.value(*index));
+                let old = op.map(|op| (op, Operand::Name(self.emit(Op::ReadArray, &[index], text, None, place.span))));
+                let mut new = self.value(value);
+                if let Some((op, old)) = old {
+                    new = Operand::Name(self.emit(Op::Binary(op), &[old, new], none, None, span));
+                }
+                self.out.push(Statement { text, ..Statement::new(Op::WriteArray, &[], &[index, new], span) });
+                old.filter(|_| gives_old).map_or(new, |(_, old)| old)
+            }
+            _ => unreachable!("the parser lets only names and elements be assigned"),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Three-address code: one grammar with the spellings of many books, edge lists, and C-like statements.
+
+mod ast;
+mod control;
+mod cursor;
+mod declaration;
+mod edges;
+mod expression;
+mod lexer;
+mod lower;
+mod print;
+mod statement;
+
+pub(crate) use print::{print, tokens};
+
+use crate::Program;
+use crate::assemble::Assembler;
+use crate::comments::Comments;
+use crate::diagnostic::Report;
+use cursor::Parser;
+use lexer::{Kind, lex};
+
+pub(crate) fn read(source: &str, program: &mut Program, report: &mut Report) {
+    let (tokens, comment_spans) = lex(source);
+    let mut parser = Parser::new(source, &tokens, report);
+    let units = parser.file();
+    if parser.gave_up {
+        return;
+    }
+    let mut comments = Comments::new(source, &comment_spans);
+    for mut unit in units {
+        let ranges = std::mem::take(&mut unit.tokens);
+        let words = || {
+            let names = ranges.iter().flat_map(|range| &tokens[range.clone()]).filter(|(kind, _)| *kind == Kind::Name);
+            names.map(|(_, span)| &source[span.range()]).collect()
+        };
+        program.add(lower::function(unit, &words, Assembler::new(source, &mut comments, report)));
+    }
+    program.trailer = comments.before(u32::MAX);
+}
+
+/// Whether a line above the program is prose, and not a statement with a slip in it. `set_apart` says that an
+/// empty line follows.
+pub(crate) fn is_title(line: &str, set_apart: bool) -> bool {
+    const CAPTIONS: &[&str] = &["figure", "fig.", "exercise", "example", "listing", "problem", "question", "slide"];
+    const OTHER_LANGUAGES: &[&str] =
+        &["digraph", "strict", "graph", "flowchart", "define", "declare", "target", "from"];
+    if line.len() > 300 {
+        return false;
+    }
+    let ((tokens, _), mut report) = (lex(line), Report::default());
+    let mut parser = Parser::new(line, &tokens, &mut report);
+    let first = usize::from(parser.peek(0) == Kind::Float);
+    let capital = parser.peek(first) == Kind::Name && parser.text(first).starts_with(char::is_uppercase);
+    let is_caption = parser.is_word(0, CAPTIONS) && capital;
+    let is_code = |kind| {
+        matches!(
+            kind,
+            Kind::Equals
+                | Kind::Becomes
+                | Kind::LessMinus
+                | Kind::Arrow
+                | Kind::Compound(_)
+                | Kind::Sign(b'{' | b';' | b'[')
+        )
+    };
+    let only_words = tokens.iter().all(|(kind, _)| matches!(kind, Kind::Name | Kind::End));
+    let is_keyword =
+        [statement::KEYWORDS, declaration::TYPES, declaration::FUNCTION].iter().any(|words| parser.is_word(0, words));
+    let looks_like_prose = if is_keyword || parser.is(1, b':') {
+        capital && set_apart && (only_words || !is_keyword)
+    } else {
+        capital || set_apart && only_words && tokens.len() > 3
+    };
+    let is_prose = looks_like_prose && !tokens.iter().any(|(kind, _)| is_code(*kind));
+    if !is_caption && !is_prose || !capital && parser.is_word(0, OTHER_LANGUAGES) {
+        return false;
+    }
+    parser.file();
+    !report.errors.is_empty()
+}

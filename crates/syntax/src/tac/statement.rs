@@ -1,0 +1,246 @@
+//! Labels and the statements that fit on a line. A keyword is one only where it cannot be a name, so `print = 1`
+//! assigns and `then:` labels.
+
+use phiscope_ir::Binary;
+
+use super::ast::{Body, Expr, ExprKind, Stmt, StmtKind};
+use super::cursor::{Parsed, Parser};
+use super::expression::PHI;
+use super::lexer::Kind;
+use crate::diagnostic::{Diagnostic, quote};
+
+pub(super) const GOTO: &[&str] = &["goto", "jump", "jmp"];
+pub(super) const KEYWORDS: &[&str] = &[
+    "goto", "jump", "if", "ifFalse", "IfZ", "else", "while", "do", "for", "break", "continue", "switch", "branch",
+    "br", "return", "exit", "print", "read", "use", "live", "defs", "uses", "func",
+];
+
+impl<'s> Parser<'s, '_> {
+    /// Reads a statement with its labels. After an error, reading goes on from the next line.
+    pub(super) fn statement_or_skip(&mut self, body: &mut Body<'s>) {
+        let start = self.at;
+        let outcome = self.statement(body).and_then(|()| {
+            if self.ends_statement(0) || self.at > start && self.tokens[self.at - 1].0.closes_statement() {
+                return Ok(());
+            }
+            self.unexpected("the end of the statement", "put each statement on its own line, or `;` between them")
+        });
+        if let Err(error) = outcome {
+            self.recover(*error, start);
+        }
+    }
+
+    pub(super) fn recover(&mut self, error: Diagnostic, start: usize) {
+        if !self.gave_up {
+            self.report.add(error);
+        }
+        self.gave_up |= self.report.is_full();
+        self.at = self.at.max(start + 1).min(self.tokens.len() - 1);
+        // A brace on the broken line still opens or closes something.
+        while !matches!(self.peek(0), Kind::Newline | Kind::End | Kind::Sign(b'{' | b'}')) {
+            self.bump();
+        }
+    }
+
+    pub(super) fn statement(&mut self, body: &mut Body<'s>) -> Parsed<()> {
+        while let Some(label) = self.prefix()? {
+            body.push(label);
+        }
+        let start = self.span();
+        if self.ends_statement(0) || self.edges(body)? || self.declaration(body)? {
+            return Ok(());
+        }
+        let is_name = self.is_assignment(1) || matches!(self.peek(1), Kind::Compound(_) | Kind::Sign(b'[' | b','));
+        let is_name = is_name || matches!(self.peek(1), Kind::Step(_)) && self.ends_statement(2);
+        let kind = match self.peek(0) {
+            Kind::Sign(b'{') => Some(StmtKind::Scope(self.braces()?)),
+            Kind::Name if !is_name => self.keyword_statement(body)?,
+            _ => self.plain_statement()?,
+        };
+        body.extend(kind.map(|kind| Stmt { kind, span: self.since(start) }));
+        Ok(())
+    }
+
+    /// A label, a line number or a `case`.
+    fn prefix(&mut self) -> Parsed<Option<Stmt<'s>>> {
+        let start = self.span();
+        let is_number = self.peek(0) == Kind::Int;
+        let kind = if self.is_word(0, &["case"])
+            && matches!(self.peek(1), Kind::Int | Kind::Char | Kind::Operator(Binary::Sub))
+        {
+            self.bump();
+            let value = self.integer()?;
+            self.expect(b':', "a case is written `case 1:`")?;
+            StmtKind::Case(value)
+        } else if self.is_label(0) && self.is(1, b':')
+            || self.is(0, b'.') && self.peek(1) == Kind::Name && self.is(2, b':')
+        {
+            let label = self.label()?;
+            self.bump();
+            if is_number && !self.ends_statement(0) { StmtKind::LineNumber(label) } else { StmtKind::Label(label) }
+        } else if is_number && matches!(self.peek(1), Kind::Sign(b'.' | b')' | b'{' | b'}') | Kind::Name) {
+            let label = self.label()?;
+            _ = self.eat(b'.') || self.eat(b')');
+            StmtKind::LineNumber(label)
+        } else if self.peek(1) == Kind::Int
+            && (self.is(0, b'(') && self.is(2, b')') || self.is(0, b'[') && self.is(2, b']'))
+        {
+            self.bump();
+            let label = self.label()?;
+            self.bump();
+            self.eat(b':');
+            StmtKind::LineNumber(label)
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(Stmt { kind, span: self.since(start) }))
+    }
+
+    fn keyword_statement(&mut self, body: &mut Body<'s>) -> Parsed<Option<StmtKind<'s>>> {
+        if self.eat_goto() {
+            return Ok(Some(StmtKind::Goto(self.jump()?)));
+        }
+        let (before, word) = (self.at, self.text(0).to_ascii_lowercase());
+        let start = self.bump();
+        let alone = self.ends_statement(0) || self.is_word(0, &["else"]);
+        Ok(Some(match word.as_str() {
+            "if" | "iftrue" | "ifnz" => self.conditional(start, false)?,
+            "iffalse" | "if_false" | "ifz" | "ifnot" => self.conditional(start, true)?,
+            "while" => self.while_loop()?,
+            "do" => self.do_loop()?,
+            "for" => self.for_loop()?,
+            "switch" => self.switch()?,
+            "br" | "cbr" => self.two_way(start)?,
+            "break" => StmtKind::Break,
+            "continue" => StmtKind::Continue,
+            "branch" => StmtKind::Branch(self.list(Self::jump)?),
+            "return" | "ret" | "exit" | "halt" | "stop" if alone => StmtKind::Return(None),
+            "return" | "ret" | "exit" if self.is(0, b'(') && self.is(1, b')') => {
+                self.arguments()?;
+                StmtKind::Return(None)
+            }
+            "return" | "ret" | "exit" => StmtKind::Return(Some(self.expression()?)),
+            "print" | "write" if alone => StmtKind::Print(Vec::new()),
+            "print" | "write" => StmtKind::Print(self.arguments()?),
+            "use" => StmtKind::Use(self.arguments()?),
+            "nop" | "skip" if alone => return Ok(None),
+            "live" if self.eat_word(&["out"]) => {
+                self.eat(b':');
+                StmtKind::LiveOut(self.list(Self::name)?)
+            }
+            "read" | "input" if self.peek(0) == Kind::Name => {
+                body.extend(self.list(Self::name)?.into_iter().map(Stmt::unknown));
+                return Ok(None);
+            }
+            "defs" | "uses" if self.peek(0) == Kind::Name => return self.inside(body, word == "defs").map(|()| None),
+            _ => {
+                self.at = before;
+                return self.plain_statement();
+            }
+        }))
+    }
+
+    pub(super) fn eat_goto(&mut self) -> bool {
+        if self.is_word(0, &["go"]) && self.is_word(1, &["to"]) {
+            self.at += 2;
+            return true;
+        }
+        self.eat_word(GOTO)
+    }
+
+    /// `a, b` or `(a, b)`.
+    fn arguments(&mut self) -> Parsed<Vec<Expr<'s>>> {
+        let (before, notes) = (self.at, self.report.notes.len());
+        if self.is(0, b'(') {
+            let arguments = self.group(*b"()", Self::expression)?;
+            if arguments.len() != 1 || self.ends_statement(0) {
+                return Ok(arguments);
+            }
+            self.at = before;
+            self.report.notes.truncate(notes);
+        }
+        self.list(Self::expression)
+    }
+
+    /// An assignment, a call, or an ellipsis.
+    pub(super) fn plain_statement(&mut self) -> Parsed<Option<StmtKind<'s>>> {
+        if self.peek(0) == Kind::Dots {
+            self.bump();
+            if !self.is_assignment(0) {
+                return Ok(None);
+            }
+            self.bump();
+            return Ok(Some(StmtKind::Use(self.list(Self::expression)?)));
+        }
+        if self.peek(0) == Kind::Name && self.is(1, b',') {
+            return self.parallel_copy().map(Some);
+        }
+        if self.peek(0) == Kind::Name && self.is_assignment(1) && self.is_word(2, PHI) && self.is(3, b'(') {
+            return self.phi().map(Some);
+        }
+        if !matches!(self.peek(0), Kind::Name | Kind::Step(_) | Kind::Sign(b'(')) {
+            return self.unexpected("a statement", "a statement looks like `x = a + 1`, `goto loop` or `print x`");
+        }
+        let first = self.unary()?;
+        if self.is_assignment(0) || matches!(self.peek(0), Kind::Compound(_)) {
+            return Ok(Some(StmtKind::Evaluate(self.assignment(first)?)));
+        }
+        match &first.kind {
+            ExprKind::Call(..) | ExprKind::Assign { .. } => Ok(Some(StmtKind::Evaluate(first))),
+            ExprKind::Name(word) if word.eq_ignore_ascii_case("else") => {
+                let error = Diagnostic::error(first.span, "this `else` belongs to no `if`");
+                Err(error.hint("put braces around an arm of several statements").into())
+            }
+            ExprKind::Name(word) if self.peek(0) != Kind::Unknown => {
+                let error = Diagnostic::error(first.span, format!("no statement starts with {}", quote(word)));
+                let otherwise = "follow it with `=` to assign it, or with `:` to make it a label";
+                Err(error.suggest(word, KEYWORDS.iter().copied().filter(|_| word.len() > 1), otherwise).into())
+            }
+            _ => self.unexpected("`=`", "a statement looks like `x = a + 1`"),
+        }
+    }
+
+    fn parallel_copy(&mut self) -> Parsed<StmtKind<'s>> {
+        let start = self.span();
+        let names = self.list(Self::name)?;
+        if !self.is_assignment(0) {
+            return self.unexpected("`=`", "a parallel copy is written `a, b = b, a`");
+        }
+        self.assignment_sign();
+        let values = self.list(Self::expression)?;
+        if names.len() != values.len() {
+            let message = format!("{} names are assigned, but the values number {}", names.len(), values.len());
+            return Err(Diagnostic::error(self.since(start), message).hint("give each name one value").into());
+        }
+        Ok(StmtKind::Parallel(names, values))
+    }
+
+    fn phi(&mut self) -> Parsed<StmtKind<'s>> {
+        let name = self.name()?;
+        self.at += 2;
+        let (start, mut sources) = (self.span(), Vec::new());
+        let operands = self.group(*b"()", |parser| {
+            if parser.is_label(0) && parser.is(1, b':') {
+                sources.push(parser.label()?);
+                parser.bump();
+            }
+            let operand = parser.expression()?;
+            if operand.is_atom() {
+                return Ok(operand);
+            }
+            let error = Diagnostic::error(operand.span, "a phi's operand is a name or a number");
+            Err(error.hint("compute this at the end of the block that it comes from").into())
+        })?;
+        if !sources.is_empty() && sources.len() != operands.len() {
+            let error = Diagnostic::error(self.since(start), "only some of these operands name their block");
+            return Err(error.hint("name all, as in `phi(A: y, B: z)`, or none").into());
+        }
+        Ok(StmtKind::Phi(name, operands, sources))
+    }
+}
+
+impl Kind {
+    fn closes_statement(self) -> bool {
+        matches!(self, Kind::Newline | Kind::Sign(b';' | b'}'))
+    }
+}
