@@ -141,7 +141,7 @@ impl Function {
         self.order.iter().flat_map(|&block| self.outgoing(block)).copied()
     }
 
-    pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> + '_ {
+    pub fn phis(&self, block: Block) -> impl DoubleEndedIterator<Item = Inst> + '_ {
         self.blocks[block].phis.iter().copied()
     }
 

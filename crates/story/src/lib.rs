@@ -1,1 +1,21 @@
+//! From events to steps. A story folds a function, its edits and the events of its passes into histories, and a
+//! frame looks up what held at one step. This crate knows no geometry.
 
+mod code;
+mod facts;
+mod fold;
+mod frame;
+mod history;
+mod names;
+mod panel;
+mod phases;
+mod run;
+mod story;
+mod text;
+
+pub use code::Line;
+pub use frame::{Algorithm, BlockView, Focus, Frame, Presence, Telling};
+pub use panel::{Panel, Row, Stack, Stacks};
+pub use run::{Request, Run, TRACE_LIMIT, warnings};
+pub use story::{Chapter, Story, Stride};
+pub use text::{COLOURS, Mention, Piece, columns, plain};

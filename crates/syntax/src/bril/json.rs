@@ -68,7 +68,9 @@ pub(crate) fn read(source: &str, program: &mut Program, report: &mut Report) {
         Err(error) => return report.add(error),
     };
     for (word, entries) in [("imports", &file.imports), ("structs", &file.structs)] {
-        if let Some(error) = entries.first().and_then(|first| lower::extension(word, span_of(source, first.get()))) { report.add(error); }
+        if let Some(error) = entries.first().and_then(|first| lower::extension(word, span_of(source, first.get()))) {
+            report.add(error);
+        }
     }
     for raw in file.functions {
         match listing(source, raw.get(), report) {

@@ -187,7 +187,8 @@ impl<'s> Lowerer<'s, '_> {
             match &stmt.kind {
                 StmtKind::Case(value) => cases.push((*value, *marks.push_mut(self.out.mark(Role::Case)))),
                 StmtKind::Label((name, _)) if name == "default" => {
-                    let mark = *marks.push_mut(self.out.mark(Role::Case)); if default.replace(mark).is_some() {
+                    let mark = *marks.push_mut(self.out.mark(Role::Case));
+                    if default.replace(mark).is_some() {
                         self.error(stmt.span, "this switch has two defaults", "keep one of them");
                     }
                 }

@@ -1,0 +1,81 @@
+//! What the algorithms of one pass hold, at every step.
+
+use cranelift_entity::SecondaryMap;
+use phiscope_ir::{Block, Operand, Var};
+
+use crate::history::{History, Table, Time};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Visit {
+    /// On the path that the walk is on.
+    Open,
+    Done,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Facts {
+    /// The depth-first search: its innermost block, where it entered each block from, and how deep that is.
+    pub(crate) search_top: History<Option<Block>>,
+    pub(crate) search_parent: SecondaryMap<Block, (Option<Block>, usize)>,
+    pub(crate) search_entered: Table<Block, ()>,
+    pub(crate) postorder: History<Block>,
+    pub(crate) number: Table<Block, u32>,
+    pub(crate) unreachable: Table<Block, ()>,
+    /// The entry's is `None`.
+    pub(crate) idom: Table<Block, Option<Block>>,
+    pub(crate) frontier: Table<Block, Block>,
+    pub(crate) live_in: Table<Block, Var>,
+    pub(crate) live_out: Table<Block, Var>,
+    /// Every block that was ever queued, and how many of them have been taken.
+    pub(crate) worklist: History<Block>,
+    pub(crate) taken: History<usize>,
+    pub(crate) assigns: Table<Block, Var>,
+    pub(crate) phis: Table<Block, Var>,
+    pub(crate) declined: Table<Block, Var>,
+    pub(crate) renaming: Table<Block, Visit>,
+    pub(crate) renaming_now: History<Block>,
+    pub(crate) stacks: StackHistory,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub(crate) value: Operand,
+    pub(crate) block: Block,
+    pub(crate) height: usize,
+    below: Option<usize>,
+}
+
+/// A stack per variable. An entry points at the one below it and never changes, so each top is a whole stack.
+#[derive(Debug, Default)]
+pub(crate) struct StackHistory {
+    entries: Vec<Entry>,
+    tops: Table<Var, Option<usize>>,
+    /// The variables that have a stack, in the order of their first push, and each one's place in that list.
+    pub(crate) variables: Vec<Var>,
+    pub(crate) places: SecondaryMap<Var, Option<usize>>,
+}
+
+impl StackHistory {
+    pub(crate) fn push(&mut self, now: Time, var: Var, value: Operand, block: Block) {
+        self.places[var].get_or_insert_with(|| {
+            self.variables.push(var);
+            self.variables.len() - 1
+        });
+        let below = self.tops[var].last().flatten();
+        let height = below.map_or(1, |below| self.entries[below].height + 1);
+        self.tops[var].add(now, Some(self.entries.len()));
+        self.entries.push(Entry { value, block, height, below });
+    }
+
+    pub(crate) fn pop(&mut self, now: Time, var: Var) -> Option<Entry> {
+        let top = self.entries[self.tops[var].last()??];
+        self.tops[var].add(now, top.below);
+        Some(top)
+    }
+
+    /// From the top down.
+    pub(crate) fn at(&self, var: Var, time: Time) -> impl Iterator<Item = Entry> + '_ {
+        let entry = |index: Option<usize>| index.map(|index| self.entries[index]);
+        std::iter::successors(entry(self.tops[var].at(time).flatten()), move |above| entry(above.below))
+    }
+}

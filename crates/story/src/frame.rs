@@ -1,0 +1,186 @@
+//! A frame is a step number. Everything in it is looked up when it is asked for.
+
+use phiscope_engine::Event;
+use phiscope_ir::{Block, Edge, Inst, Span, Var};
+use phiscope_syntax::Slot;
+
+use crate::facts::{Facts, Visit};
+use crate::history::Time;
+use crate::story::{Happening, Step};
+use crate::{Chapter, Piece, Story, phases};
+
+#[derive(Clone, Copy)]
+pub struct Frame<'a> {
+    pub(crate) story: &'a Story,
+    pub(crate) time: Time,
+    pub(crate) step: &'a Step,
+    pub(crate) chapter: &'a Chapter,
+    pub(crate) facts: &'a Facts,
+}
+
+/// Pseudocode, and whose it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Algorithm {
+    pub credit: &'static str,
+    pub lines: &'static [&'static str],
+}
+
+/// What a step says, and what it points at.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Telling {
+    pub sentence: Vec<Piece>,
+    /// The line of the pseudocode that is running.
+    pub line: Option<usize>,
+    pub focus: Focus,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Focus {
+    pub block: Option<Block>,
+    pub var: Option<Var>,
+    /// Other blocks that play a part, each with a word for it, which may be empty.
+    pub pointers: Vec<(Block, &'static str)>,
+    pub edges: Vec<Edge>,
+    /// The block whose edge to its parent in the dominator tree is being climbed or made.
+    pub tree_edge: Option<Block>,
+    pub inst: Option<Inst>,
+    pub slot: Option<Slot>,
+    /// Whether the value in `slot` has just been read off the top of `var`'s stack.
+    pub from_stack: bool,
+    pub source: Span,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Presence {
+    /// Not found yet.
+    Pending,
+    #[default]
+    Present,
+    Unreachable,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct BlockView {
+    pub presence: Presence,
+    /// A few characters for the block's corner: its number, or that it is done.
+    pub badge: String,
+    /// Whether it is in the set that the algorithm is building, or on the path that it is walking.
+    pub marked: bool,
+}
+
+impl Telling {
+    pub(crate) fn new(line: impl Into<Option<usize>>, sentence: Vec<Piece>) -> Telling {
+        Telling { sentence, line: line.into(), focus: Focus::default() }
+    }
+
+    pub(crate) fn edge(mut self, edge: Edge) -> Telling {
+        self.focus.edges.push(edge);
+        self
+    }
+
+    pub(crate) fn point(mut self, block: Block, word: &'static str) -> Telling {
+        self.focus.pointers.push((block, word));
+        self
+    }
+
+    pub(crate) fn tree_edge(mut self, child: Block) -> Telling {
+        self.focus.tree_edge = Some(child);
+        self
+    }
+
+    pub(crate) fn inst(mut self, inst: Inst, slot: impl Into<Option<Slot>>) -> Telling {
+        (self.focus.inst, self.focus.slot) = (Some(inst), slot.into());
+        self
+    }
+
+    pub(crate) fn reads_stack(mut self) -> Telling {
+        self.focus.from_stack = true;
+        self
+    }
+
+    pub(crate) fn source(mut self, span: Span) -> Telling {
+        self.focus.source = span;
+        self
+    }
+}
+
+impl<'a> Frame<'a> {
+    pub(crate) fn new(story: &'a Story, step: usize) -> Self {
+        let chapter = story.chapter(step);
+        Frame { story, time: step as Time, step: &story.steps[step], chapter, facts: &story.facts[chapter.pass] }
+    }
+
+    pub fn story(&self) -> &'a Story {
+        self.story
+    }
+
+    pub fn chapter(&self) -> &'a Chapter {
+        self.chapter
+    }
+
+    pub fn algorithm(&self) -> Algorithm {
+        phases::algorithm(self.chapter.phase)
+    }
+
+    pub fn telling(&self) -> Telling {
+        let mut telling = match self.step.happening {
+            Happening::Start => phases::ends::start(self),
+            Happening::Syntax(event) => phases::blocks::tell(self, event),
+            Happening::Engine(Event::Begin(_)) if self.chapter.abridged => phases::ends::abridged(self),
+            Happening::Engine(event) => phases::tell(self, event),
+            Happening::End => phases::ends::end(self),
+        };
+        let (focus, function) = (&mut telling.focus, self.story.function());
+        (focus.block, focus.var) = self.step.subject;
+        let spans = [
+            Some(focus.source),
+            focus.inst.map(|inst| function.inst(inst).span),
+            focus.block.map(|block| function.block(block).span),
+        ];
+        focus.source = spans.into_iter().flatten().find(|span| !span.is_empty()).unwrap_or_default();
+        telling
+    }
+
+    pub fn block(&self, block: Block) -> BlockView {
+        let presence = if self.time > 0 && self.time < self.story.found[block].0 {
+            Presence::Pending
+        } else if self.facts.unreachable[block].at(self.time).is_some() {
+            Presence::Unreachable
+        } else {
+            Presence::Present
+        };
+        let is_end = matches!(self.step.happening, Happening::End);
+        let (badge, marked) = if is_end { Default::default() } else { phases::badge(self, block) };
+        BlockView { presence, badge, marked }
+    }
+
+    pub fn edge(&self, edge: Edge) -> Presence {
+        let from = self.story.function().edge(edge).from;
+        if self.time > 0 && self.time < self.story.found[from].1 {
+            Presence::Pending
+        } else if self.facts.unreachable[from].at(self.time).is_some() {
+            Presence::Unreachable
+        } else {
+            Presence::Present
+        }
+    }
+
+    /// `None` if the block is not in the dominator tree yet, and otherwise its parent there so far.
+    pub fn tree_parent(&self, block: Block) -> Option<Option<Block>> {
+        self.facts.idom[block].at(self.time)
+    }
+
+    /// Whether a walk down the dominator tree has entered the block and not left it.
+    pub fn on_tree_path(&self, block: Block) -> bool {
+        self.facts.renaming[block].at(self.time) == Some(Visit::Open)
+    }
+
+    pub(crate) fn ends(&self, edge: Edge) -> (Block, Block) {
+        let edge = self.story.function().edge(edge);
+        (edge.from, edge.to)
+    }
+}

@@ -1,0 +1,66 @@
+//! How names look: versions as subscripts, and one colour for all the names of a variable.
+
+use cranelift_entity::SecondaryMap;
+use phiscope_ir::{Function, Operand, Var};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{COLOURS, Mention, Piece, Story};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Look {
+    colour: u8,
+    /// Whether the input's `x.1` or `x_1` shows as x₁. It does unless something else would show the same.
+    subscripted: bool,
+}
+
+/// `x` and `1`, for `x.1` and `x_1`.
+fn split(name: &str) -> Option<(&str, &str)> {
+    let (base, digits) = name.rsplit_once(['.', '_'])?;
+    (!base.is_empty() && !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+        .then_some((base, digits))
+}
+
+fn subscript(digits: &str) -> String {
+    digits.bytes().filter_map(|digit| char::from_u32('₀' as u32 + u32::from(digit - b'0'))).collect()
+}
+
+pub(crate) fn looks(input: &Function) -> SecondaryMap<Var, Look> {
+    let stem = |var| input.text(input.name(var).stem);
+    let all: FxHashSet<&str> = input.names().map(stem).collect();
+    let (mut families, mut looks) = (FxHashMap::default(), SecondaryMap::new());
+    for var in input.names() {
+        let (name, parts) = (stem(var), split(stem(var)));
+        let next = (families.len() % usize::from(COLOURS)) as u8;
+        let colour = *families.entry(parts.map_or(name, |(base, _)| base)).or_insert(next);
+        let is_unique = |(base, digits): (&str, &str)| {
+            let dotted = format!("{base}.{digits}");
+            !all.contains(base) && (dotted == name || !all.contains(dotted.as_str()))
+        };
+        looks[var] = Look { colour, subscripted: parts.is_some_and(is_unique) };
+    }
+    looks
+}
+
+impl Story {
+    pub fn name(&self, var: Var) -> Piece {
+        let name = self.function().name(var);
+        let (stem, look) = (self.function().text(name.stem), self.looks[name.variable]);
+        let (mut text, separator) = match split(stem).filter(|_| look.subscripted) {
+            Some((base, digits)) => (base.to_owned() + &subscript(digits), "."),
+            None => (stem.to_owned(), ""),
+        };
+        if let Some(version) = name.version {
+            text.extend([separator, &subscript(&version.to_string())]);
+        }
+        Piece::new(text, Mention::Name { name: var, colour: look.colour })
+    }
+
+    pub(crate) fn value(&self, value: Operand) -> Piece {
+        if let Operand::Name(var) = value {
+            return self.name(var);
+        }
+        let mut text = String::new();
+        phiscope_syntax::spell(self.function(), self.language, value, &mut text);
+        Piece::new(text, Mention::Nothing)
+    }
+}

@@ -1,0 +1,169 @@
+//! Lowering structured statements, finding leaders, and drawing edges.
+
+use cranelift_entity::SecondaryMap;
+use phiscope_ir::{Block, Op, Span};
+use phiscope_syntax::{Construct, Event, Leader, Role};
+
+use super::Script;
+use crate::history::Time;
+use crate::story::Subject;
+use crate::text::say;
+use crate::{Algorithm, Frame, Presence, Telling};
+
+pub(super) const SCRIPT: Script = Script {
+    title: "Blocks",
+    algorithm: Algorithm {
+        credit: "Leaders",
+        lines: &[
+            "turn loops and nested code into jumps",
+            "start a block at each statement that",
+            "  comes first,",
+            "  has a label or is jumped to,",
+            "  or follows a jump",
+            "if the first is jumped to: add an entry",
+            "for each block:",
+            "  draw an edge to where it can go next",
+        ],
+    },
+    opening: "",
+    badge: |_, _| Default::default(),
+    panels: |frame| {
+        vec![frame.table("Blocks", &["Block", "From line", "Successors"], |block| {
+            let (story, function) = (frame.story, frame.story.function());
+            let span = Some(function.block(block).span).filter(|span| !span.is_empty());
+            let edges = function.outgoing(block);
+            let edges =
+                if edges.first().is_some_and(|&edge| frame.edge(edge) == Presence::Pending) { &[] } else { edges };
+            let line = span.filter(|_| frame.block(block).presence != Presence::Pending).map(|span| story.line(span));
+            vec![frame.cell(line), frame.set(edges.iter().map(|&edge| function.edge(edge).to))]
+        })]
+    },
+};
+
+pub(crate) fn record(found: &mut SecondaryMap<Block, (Time, Time)>, now: Time, event: Event) -> Subject {
+    let (block, time) = match event {
+        Event::Leader(block, _) => (block, &mut found[block].0),
+        Event::Connect(block) => (block, &mut found[block].1),
+        _ => return (None, None),
+    };
+    *time = now;
+    (Some(block), None)
+}
+
+pub(crate) fn tell(frame: &Frame, event: Event) -> Telling {
+    match event {
+        Event::Lower(construct, span) => lowering(frame, construct, span),
+        Event::Leader(block, leader) => leading(frame, block, leader),
+        Event::Connect(block) => connecting(frame, block),
+        _ => Telling::default(),
+    }
+}
+
+fn lowering(frame: &Frame, construct: Construct, span: Span) -> Telling {
+    let template = match construct {
+        Construct::If => {
+            "The if on line {0} becomes a test that jumps to one arm or the other, and the arms go on to what follows it."
+        }
+        Construct::While => {
+            "The while loop on line {0} becomes a test and a body that jumps back to it, because the test runs before every pass."
+        }
+        Construct::DoWhile => {
+            "The do loop on line {0} becomes a body with the test after it, because the body runs at least once."
+        }
+        Construct::For => {
+            "The for loop on line {0} becomes its set-up, which runs once, then a test, the body, and a step that jumps back."
+        }
+        Construct::Switch => {
+            "The switch on line {0} becomes one jump with an edge for each case. A case without break runs on into the next."
+        }
+        Construct::Break => "The break on line {0} is a jump to whatever follows its loop or switch.",
+        Construct::Continue => "The continue on line {0} is a jump to the place where its loop prepares the next pass.",
+        Construct::And => {
+            "{1} stops at the first operand that is false, so each operand is tested in a block of its own."
+        }
+        Construct::Or => {
+            "{1} stops at the first operand that is true, so each operand is tested in a block of its own."
+        }
+        Construct::Choice => "{1} computes only one of its two values, so each gets a block that assigns the result.",
+        _ => "An instruction does one operation, so {1} on line {0} is computed into a temporary first.",
+    };
+    Telling::new(0, say!(frame.story, template, frame.story.line(span), frame.story.quote(span))).source(span)
+}
+
+fn leading(frame: &Frame, block: Block, leader: Leader) -> Telling {
+    let story = frame.story;
+    let (line, template) = match leader {
+        Leader::First => (2, "Control enters at the first statement, so a block starts there: {0}."),
+        Leader::Target(jump) if jump.is_empty() => {
+            (3, "A jump leads to {0}. A block is entered only at its top, so one starts there.")
+        }
+        Leader::Target(_) => {
+            (3, "The jump on line {2} leads to {0}. A block is entered only at its top, so one starts there.")
+        }
+        Leader::Label => (3, "{0} on line {1} is a label, so a block starts there, although no jump names it."),
+        Leader::AfterJump => {
+            (4, "Line {1} follows a jump or a return. A block is left only at its end, so a new one starts: {0}.")
+        }
+        Leader::Node => (3, "The edges name {0}, so it is a block."),
+        Leader::AddedEntry => (
+            5,
+            "A jump leads back to the first block. Values on entry need an edge of their own to arrive by, so an empty block, {0}, goes before it.",
+        ),
+        Leader::Lowered(Role::Then) => {
+            (3, "{0} is the arm for when the test holds. The test jumps there, so it is a block.")
+        }
+        Leader::Lowered(Role::Else) => {
+            (3, "{0} is the arm for when the test fails. The test jumps there, so it is a block.")
+        }
+        Leader::Lowered(Role::Join) => {
+            (3, "{0} is where control goes on after the branch. It is reached by a jump, so it is a block.")
+        }
+        Leader::Lowered(Role::Test) => (3, "{0} is the loop's test. Each pass jumps there, so it is a block."),
+        Leader::Lowered(Role::Body) => {
+            (3, "{0} is the top of the loop's body. Each pass jumps there, so it is a block.")
+        }
+        Leader::Lowered(Role::Step) => (3, "{0} is the loop's step. A continue jumps there, so it is a block."),
+        Leader::Lowered(Role::Exit) => {
+            (3, "{0} is where control goes when the loop ends. It is reached by a jump, so it is a block.")
+        }
+        Leader::Lowered(Role::Case) => (3, "{0} is a case. The switch jumps there, so it is a block."),
+        Leader::Lowered(_) => (
+            4,
+            "{0} tests the next operand. It runs only if the test before it did not settle the matter, so it is a block.",
+        ),
+        _ => (4, "The last branch can run off the end of the program, so an empty block, {0}, stands there."),
+    };
+    let jump = if let Leader::Target(jump) = leader { jump } else { Span::default() };
+    Telling::new(line, say!(story, template, block, story.line(story.function().block(block).span), story.line(jump)))
+}
+
+fn connecting(frame: &Frame, block: Block) -> Telling {
+    let (story, function) = (frame.story, frame.story.function());
+    let (edges, terminator) = (function.outgoing(block), function.terminator(block));
+    let targets = || edges.iter().map(|&edge| function.edge(edge).to);
+    let sentence = match (terminator.map(|inst| function.inst(inst).op), &targets().take(3).collect::<Vec<_>>()[..]) {
+        (None, []) => say!(story, "{0} runs off the end of the function, which returns, so no edge leaves it.", block),
+        (_, []) => say!(story, "{0} leaves the function, so no edge leaves it.", block),
+        (None, [next]) => {
+            say!(story, "{0} does not end in a jump, so control falls through to the next block, {1}.", block, *next)
+        }
+        (_, [only]) => say!(story, "{0} always goes on to {1}, so it has one edge.", block, *only),
+        (Some(Op::If(_)), [yes, no]) => say!(
+            story,
+            "{0} ends in a test, so it has two edges: to {1} if the test holds, and to {2} if not.",
+            block,
+            *yes,
+            *no
+        ),
+        _ => say!(
+            story,
+            "{0} can go {1} ways, so it has an edge for each: to {2}.",
+            block,
+            edges.len(),
+            story.list(targets())
+        ),
+    };
+    let mut telling = Telling::new(7, sentence);
+    (telling.focus.edges, telling.focus.inst) = (edges.to_vec(), terminator);
+    telling
+}

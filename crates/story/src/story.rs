@@ -1,0 +1,165 @@
+//! A story: the steps of one function through a pipeline, and the ways to move among them.
+
+use std::ops::Range;
+
+use cranelift_entity::SecondaryMap;
+use phiscope_engine::{Event, Phase};
+use phiscope_ir::{Block, Function, Span, Var};
+use phiscope_syntax::Language;
+
+use crate::Frame;
+use crate::code::Code;
+use crate::facts::Facts;
+use crate::history::Time;
+use crate::names::Look;
+
+#[derive(Debug)]
+pub struct Story {
+    pub(crate) source: String,
+    pub(crate) line_starts: Vec<u32>,
+    pub(crate) language: Language,
+    pub(crate) code: Code,
+    pub(crate) looks: SecondaryMap<Var, Look>,
+    /// The names of the input that steps are about.
+    pub(crate) variables: Vec<Var>,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) chapters: Vec<Chapter>,
+    /// One for each pass, or an empty one if there is no pass.
+    pub(crate) facts: Vec<Facts>,
+    /// Each block's place in the function's order.
+    pub(crate) places: SecondaryMap<Block, usize>,
+    pub(crate) edge_count: usize,
+    /// When each block is found, and when its edges are.
+    pub(crate) found: SecondaryMap<Block, (Time, Time)>,
+    /// The preorder numbers of each block's subtree in the finished dominator tree.
+    pub(crate) subtrees: SecondaryMap<Block, Range<u32>>,
+}
+
+/// A phase, as the timeline shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Chapter {
+    pub title: &'static str,
+    pub steps: Range<usize>,
+    /// `None` for finding the blocks.
+    pub(crate) phase: Option<Phase>,
+    pub(crate) pass: usize,
+    /// Whether the pass told more than the trace limit, so that the phase is a single step.
+    pub(crate) abridged: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Happening {
+    Start,
+    Syntax(phiscope_syntax::Event),
+    Engine(Event),
+    End,
+}
+
+/// The block and the variable that a step is about, if any.
+pub(crate) type Subject = (Option<Block>, Option<Var>);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub(crate) happening: Happening,
+    pub(crate) subject: Subject,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stride {
+    Step,
+    Block,
+    Phase,
+}
+
+impl Story {
+    /// The function after the last step. Its blocks and edges are those of every step.
+    pub fn function(&self) -> &Function {
+        &self.code.function
+    }
+
+    pub fn last_step(&self) -> usize {
+        self.steps.len() - 1
+    }
+
+    /// A step past the last gives the last.
+    pub fn frame(&self, step: usize) -> Frame<'_> {
+        Frame::new(self, step.min(self.last_step()))
+    }
+
+    pub fn chapters(&self) -> &[Chapter] {
+        &self.chapters
+    }
+
+    pub(crate) fn chapter(&self, step: usize) -> &Chapter {
+        &self.chapters[self.chapters.partition_point(|chapter| chapter.steps.end <= step)]
+    }
+
+    /// The variables that can be followed.
+    pub fn variables(&self) -> &[Var] {
+        &self.variables
+    }
+
+    /// Where a move from `step` arrives. With a variable to follow, the steps of all others are passed over.
+    pub fn seek(&self, step: usize, stride: Stride, forwards: bool, follow: Option<Var>) -> usize {
+        let shown = |&at: &usize| {
+            let about = self.steps[at].subject.1.map(|var| self.function().name(var).variable);
+            follow.is_none() || about.is_none() || about == follow
+        };
+        let stops = |&at: &usize| {
+            let opens_phase = || self.chapter(at).steps.start == at;
+            let block = |at: usize| self.steps[at].subject.0;
+            match stride {
+                Stride::Step => true,
+                Stride::Phase => opens_phase(),
+                Stride::Block => {
+                    opens_phase() || block(at).is_some() && (0..at).rfind(shown).map(block) != Some(block(at))
+                }
+            }
+        };
+        match forwards {
+            true => (step + 1..self.steps.len()).filter(shown).find(stops).unwrap_or(self.last_step()),
+            false => (0..step.min(self.steps.len())).rev().filter(shown).find(stops).unwrap_or(0),
+        }
+    }
+
+    fn last_facts(&self) -> &Facts {
+        &self.facts[self.facts.len() - 1]
+    }
+
+    /// The block's parent in the finished dominator tree.
+    pub fn idom(&self, block: Block) -> Option<Block> {
+        self.last_facts().idom[block].last().flatten()
+    }
+
+    pub fn dominates(&self, above: Block, below: Block) -> bool {
+        !self.subtrees[below].is_empty() && self.subtrees[above].contains(&self.subtrees[below].start)
+    }
+
+    /// How many blocks `block` dominates, itself included.
+    pub fn dominated(&self, block: Block) -> usize {
+        self.subtrees[block].len()
+    }
+
+    pub fn frontier(&self, block: Block) -> impl ExactSizeIterator<Item = Block> + '_ {
+        self.last_facts().frontier[block].all()
+    }
+
+    /// The smallest block whose source has a part of `span`.
+    pub fn block_at(&self, span: Span) -> Option<Block> {
+        let extents = self.function().blocks().iter().map(|&block| (self.function().block(block).span, block));
+        let touched = extents.filter(|(extent, _)| extent.start < span.end && span.start < extent.end);
+        touched.min_by_key(|(extent, _)| extent.end - extent.start).map(|(_, block)| block)
+    }
+
+    pub(crate) fn line(&self, span: Span) -> usize {
+        self.line_starts.partition_point(|&start| start <= span.start)
+    }
+
+    /// The start of the source at `span`, in quotation marks.
+    pub(crate) fn quote(&self, span: Span) -> String {
+        let text = self.source.get(span.range()).unwrap_or_default();
+        let shown: String = text.chars().take_while(|&c| c != '\n').take(44).collect();
+        format!("“{}{}”", shown.trim_end(), if shown.len() < text.len() { " …" } else { "" })
+    }
+}

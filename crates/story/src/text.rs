@@ -1,0 +1,140 @@
+//! Text that knows what it mentions, so that a page can colour it and point from it.
+
+use phiscope_ir::{Block, Operand, Var};
+use phiscope_syntax::Slot;
+use unicode_width::UnicodeWidthStr;
+
+use crate::Story;
+
+/// How many colours variables take turns in.
+pub const COLOURS: u8 = 8;
+/// A list in a sentence stops after this many items, and says how many more there are.
+const LIST_LIMIT: usize = 6;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mention {
+    #[default]
+    Nothing,
+    Block(Block),
+    Name {
+        name: Var,
+        colour: u8,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Piece {
+    pub text: String,
+    pub mention: Mention,
+    /// Its place in an instruction, if it is a value there.
+    pub slot: Option<Slot>,
+    /// The most columns that this piece takes at any step.
+    pub room: usize,
+}
+
+impl Piece {
+    pub fn new(text: impl Into<String>, mention: Mention) -> Piece {
+        let text = text.into();
+        Piece { room: columns(&text), text, mention, slot: None }
+    }
+}
+
+/// The width of text in a monospace font.
+pub fn columns(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
+}
+
+pub fn plain(pieces: &[Piece]) -> String {
+    pieces.iter().map(|piece| piece.text.as_str()).collect()
+}
+
+/// Something that a sentence can mention.
+pub(crate) trait Part {
+    fn write(&self, story: &Story, out: &mut Vec<Piece>);
+}
+
+impl Part for Block {
+    fn write(&self, story: &Story, out: &mut Vec<Piece>) {
+        out.push(Piece::new(story.function().block_name(*self), Mention::Block(*self)));
+    }
+}
+
+impl Part for Var {
+    fn write(&self, story: &Story, out: &mut Vec<Piece>) {
+        out.push(story.name(*self));
+    }
+}
+
+impl Part for Operand {
+    fn write(&self, story: &Story, out: &mut Vec<Piece>) {
+        out.push(story.value(*self));
+    }
+}
+
+impl Part for Vec<Piece> {
+    fn write(&self, _: &Story, out: &mut Vec<Piece>) {
+        out.extend_from_slice(self);
+    }
+}
+
+macro_rules! plain_parts {
+    ($($ty:ty),*) => {$(
+        impl Part for $ty {
+            fn write(&self, _: &Story, out: &mut Vec<Piece>) {
+                out.push(Piece::new(self.to_string(), Mention::Nothing));
+            }
+        }
+    )*};
+}
+
+plain_parts!(&str, String, u32, usize);
+
+/// Fills `{0}` to `{9}` in a template.
+macro_rules! say {
+    ($story:expr, $template:expr $(, $part:expr)* $(,)?) => { $story.fill($template, &[$(&$part),*]) };
+}
+pub(crate) use say;
+
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+impl Story {
+    pub(crate) fn fill(&self, mut template: &str, parts: &[&dyn Part]) -> Vec<Piece> {
+        let mut out = Vec::new();
+        while let Some((before, rest)) = template.split_once('{') {
+            before.write(self, &mut out);
+            parts[usize::from(rest.as_bytes()[0] - b'0')].write(self, &mut out);
+            template = &rest[2..];
+        }
+        template.write(self, &mut out);
+        out.retain(|piece| !piece.text.is_empty());
+        out
+    }
+
+    /// `A, B and C`.
+    pub(crate) fn list<T: Part>(&self, items: impl ExactSizeIterator<Item = T>) -> Vec<Piece> {
+        self.join(items, ", ", " and ", LIST_LIMIT)
+    }
+
+    pub(crate) fn join<T: Part>(
+        &self,
+        items: impl ExactSizeIterator<Item = T>,
+        comma: &str,
+        and: &str,
+        most: usize,
+    ) -> Vec<Piece> {
+        let (total, mut out) = (items.len(), Vec::new());
+        for (index, item) in items.take(most).enumerate() {
+            if index > 0 {
+                (if index + 1 == total { and } else { comma }).write(self, &mut out);
+            }
+            item.write(self, &mut out);
+        }
+        if total > most {
+            format!(" and {} more", total - most).write(self, &mut out);
+        }
+        out
+    }
+}
