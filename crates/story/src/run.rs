@@ -1,7 +1,7 @@
 //! A request makes a run: the program after its passes, and the story of one of its functions.
 
 use phiscope_engine::{Log, Options, Pass, unassigned};
-use phiscope_ir::{Function, Span};
+use phiscope_ir::{Function, Silent, Span};
 use phiscope_syntax::{Diagnostic, Language, Program, Severity};
 
 use crate::Story;
@@ -35,34 +35,103 @@ pub struct Run {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-impl Run {
-    pub fn new(source: &str, request: &Request) -> Result<Run, Vec<Diagnostic>> {
-        let mut program = phiscope_syntax::parse(source, request.language)?;
-        let sizes = program.functions().iter().map(|function| function.blocks().len()).enumerate();
-        let largest = sizes.rev().max_by_key(|&(_, size)| size).map_or(0, |(index, _)| index);
-        let chosen = request.function.as_ref().and_then(|name| program.find(name)).unwrap_or(largest);
-        let passes = request.passes.clone().unwrap_or(vec![Pass::Ssa]);
-        let input = program.functions()[chosen].clone();
-        let diagnostics = [program.notes(), &warnings(&input)].concat();
+impl Request {
+    fn passes(&self) -> Vec<Pass> {
+        self.passes.clone().unwrap_or(vec![Pass::Ssa])
+    }
+}
 
-        let mut logs = Vec::new();
-        for (index, function) in program.functions_mut().iter_mut().enumerate() {
-            for &pass in &passes {
-                if index != chosen {
-                    pass.run(function, request.options, &mut phiscope_ir::Silent);
-                    continue;
-                }
-                pass.run(function, request.options, logs.push_mut(Log::new(TRACE_LIMIT)));
-                pass.verify(function).map_err(|violation| {
-                    let error =
-                        Diagnostic::error(Span::default(), format!("`{}` gave a wrong result {violation}", pass.id()));
-                    vec![error.hint("this is a fault in phiscope, not in your program: please report it")]
-                })?;
+/// A run in the making. It goes a stage at a time, so that a page can answer its user between stages.
+pub struct Job<'s> {
+    source: &'s str,
+    request: Request,
+    stage: Stage,
+}
+
+enum Stage {
+    Reading,
+    Telling(Program),
+    /// With the number of functions that have been through the passes.
+    Converting(Box<Run>, usize),
+}
+
+impl<'s> Job<'s> {
+    pub fn new(source: &'s str, request: Request) -> Self {
+        Job { source, request, stage: Stage::Reading }
+    }
+
+    /// What the next stage does.
+    pub fn activity(&self) -> String {
+        match &self.stage {
+            Stage::Reading => "Reading the program".to_owned(),
+            Stage::Telling(_) => "Finding the steps".to_owned(),
+            Stage::Converting(run, done) => {
+                format!("Converting function {} of {}", done + 1, run.program.functions().len())
             }
         }
-        let events = program.events(chosen);
-        let story = Story::fold(source, program.language(), input, &events[..events.len().min(TRACE_LIMIT)], &logs);
-        Ok(Run { program, function: chosen, passes, story, diagnostics })
+    }
+
+    /// Does one stage, and gives the outcome after the last.
+    pub fn advance(&mut self) -> Option<Result<Run, Vec<Diagnostic>>> {
+        self.next_stage().transpose()
+    }
+
+    fn next_stage(&mut self) -> Result<Option<Run>, Vec<Diagnostic>> {
+        let Job { source, request, stage } = self;
+        *stage = match std::mem::replace(stage, Stage::Reading) {
+            Stage::Reading => Stage::Telling(phiscope_syntax::parse(source, request.language)?),
+            Stage::Telling(program) => {
+                let named = request.function.as_ref().and_then(|name| program.find(name));
+                let (function, passes) = (named.unwrap_or_else(|| Run::default_function(&program)), request.passes());
+                let diagnostics = [program.notes(), &warnings(&program.functions()[function])].concat();
+                let story = Story::new(source, &program, function, request).map_err(|error| vec![error])?;
+                Stage::Converting(Box::new(Run { program, function, passes, story, diagnostics }), 0)
+            }
+            Stage::Converting(mut run, done) => {
+                for pass in &run.passes {
+                    pass.run(&mut run.program.functions_mut()[done], request.options, &mut Silent);
+                }
+                if done + 1 == run.program.functions().len() {
+                    return Ok(Some(*run));
+                }
+                Stage::Converting(run, done + 1)
+            }
+        };
+        Ok(None)
+    }
+}
+
+impl Run {
+    pub fn new(source: &str, request: &Request) -> Result<Run, Vec<Diagnostic>> {
+        let mut job = Job::new(source, request.clone());
+        loop {
+            if let Some(outcome) = job.advance() {
+                return outcome;
+            }
+        }
+    }
+
+    /// The first of the functions with the most blocks, which has the most to show.
+    pub fn default_function(program: &Program) -> usize {
+        let sizes = program.functions().iter().map(|function| function.blocks().len()).enumerate();
+        sizes.rev().max_by_key(|&(_, size)| size).map_or(0, |(index, _)| index)
+    }
+}
+
+impl Story {
+    /// The story of the function at `index` of a program that was read from `source`. Each pass is verified.
+    pub fn new(source: &str, program: &Program, index: usize, request: &Request) -> Result<Story, Diagnostic> {
+        let (input, events) = (&program.functions()[index], program.events(index));
+        let (mut function, mut logs) = (input.clone(), Vec::new());
+        for pass in request.passes() {
+            pass.run(&mut function, request.options, logs.push_mut(Log::new(TRACE_LIMIT)));
+            pass.verify(&function).map_err(|violation| {
+                let error =
+                    Diagnostic::error(Span::default(), format!("`{}` gave a wrong result {violation}", pass.id()));
+                error.hint("this is a fault in phiscope, not in your program: please report it")
+            })?;
+        }
+        Ok(Story::fold(source, program.language(), input.clone(), &events[..events.len().min(TRACE_LIMIT)], &logs))
     }
 }
 

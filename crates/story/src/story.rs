@@ -78,6 +78,11 @@ impl Story {
         &self.code.function
     }
 
+    /// The text that the function was read from.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     pub fn last_step(&self) -> usize {
         self.steps.len() - 1
     }
@@ -152,7 +157,8 @@ impl Story {
         touched.min_by_key(|(extent, _)| extent.end - extent.start).map(|(_, block)| block)
     }
 
-    pub(crate) fn line(&self, span: Span) -> usize {
+    /// The line on which `span` starts, counted from 1.
+    pub fn line(&self, span: Span) -> usize {
         self.line_starts.partition_point(|&start| start <= span.start)
     }
 

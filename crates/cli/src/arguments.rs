@@ -1,0 +1,132 @@
+//! What the command accepts. The lists of values come from the engine's own tables.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, ValueEnum};
+use phiscope_draw::Layout;
+use phiscope_engine::{Form, Options, Pass};
+use phiscope_syntax::{Language, Notation};
+
+fn one_of<T: Copy + Send + Sync>(all: &'static [T], id: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
+    let find =
+        move |word: String| all.iter().copied().find(|&value| id(value) == word).expect("clap has checked the word");
+    PossibleValuesParser::new(all.iter().map(|&value| id(value))).map(find)
+}
+
+/// Shows how a program is put into static single assignment form.
+#[derive(Parser)]
+#[command(name = "phiscope", version)]
+pub(crate) enum Command {
+    /// Print each block's dominator, frontier, live variables and phis
+    Analyze(Analyze),
+    /// Print the program after some passes, in the language that it came in
+    Opt(Opt),
+    /// Run the program, after any passes
+    Run(Run),
+    /// Print the steps, as the page narrates them
+    Trace(Trace),
+    /// Draw the flow graph or the dominator tree
+    Draw(Draw),
+}
+
+#[derive(Args)]
+pub(crate) struct Source {
+    /// The program, or - for standard input
+    pub(crate) file: PathBuf,
+    /// The language [default: from the extension, else from the content]
+    #[arg(long, value_parser = one_of(Language::ALL, Language::id))]
+    pub(crate) lang: Option<Language>,
+    /// Take only this function
+    #[arg(long, value_name = "NAME")]
+    pub(crate) function: Option<String>,
+    /// Where phis go [default: minimal]
+    #[arg(long, value_parser = one_of(Form::ALL, Form::id))]
+    form: Option<Form>,
+}
+
+impl Source {
+    pub(crate) fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.form = self.form;
+        options
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Pipeline {
+    #[command(flatten)]
+    pub(crate) source: Source,
+    /// The passes to run, in order
+    #[arg(long, value_name = "P,Q", value_delimiter = ',', value_parser = one_of(Pass::ALL, Pass::id))]
+    pub(crate) passes: Option<Vec<Pass>>,
+    /// How to spell phis [default: set-get for Bril, else phi]
+    #[arg(long, value_parser = one_of(Notation::ALL, Notation::id))]
+    pub(crate) notation: Option<Notation>,
+}
+
+#[derive(Args)]
+pub(crate) struct Analyze {
+    #[command(flatten)]
+    pub(crate) source: Source,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Opt {
+    #[command(flatten)]
+    pub(crate) pipeline: Pipeline,
+}
+
+#[derive(Args)]
+pub(crate) struct Run {
+    #[command(flatten)]
+    pub(crate) pipeline: Pipeline,
+    /// Stop after this many instructions
+    #[arg(long, value_name = "N", default_value_t = 200_000_000)]
+    pub(crate) step_limit: u64,
+    /// The arguments of the function that is run
+    #[arg(last = true, value_name = "ARGS")]
+    pub(crate) arguments: Vec<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Trace {
+    #[command(flatten)]
+    pub(crate) pipeline: Pipeline,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Draw {
+    #[command(flatten)]
+    pub(crate) pipeline: Pipeline,
+    /// What to draw
+    #[arg(long, value_enum, default_value_t = Picture::Cfg)]
+    pub(crate) view: Picture,
+    /// The step to draw, as `trace` numbers them [default: the last with --passes, else the input]
+    #[arg(long, value_name = "N")]
+    pub(crate) step: Option<usize>,
+    /// What to write
+    #[arg(long, value_enum, default_value_t = Format::Svg)]
+    pub(crate) format: Format,
+    /// How to arrange the flow graph; curved is for small graphs
+    #[arg(long, default_value = "layered", value_parser = one_of(Layout::ALL, Layout::id))]
+    pub(crate) layout: Layout,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Picture {
+    Cfg,
+    Dominators,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Format {
+    Svg,
+    Json,
+}

@@ -1,0 +1,109 @@
+//! `phiscope trace` and `phiscope draw`, which show the story that the page shows.
+
+use std::io::{self, Write};
+
+use phiscope_draw::{Plan, TreePlan, View};
+use phiscope_ir::Span;
+use phiscope_story::{Request, Run, Story, plain};
+use phiscope_syntax::Diagnostic;
+use serde::Serialize;
+
+use crate::arguments::{Draw, Format, Picture, Pipeline, Trace};
+use crate::input::Input;
+use crate::{Failure, Outcome};
+
+#[derive(Serialize)]
+struct Steps<'a> {
+    name: &'a str,
+    steps: Vec<Step<'a>>,
+}
+
+#[derive(Serialize)]
+struct Step<'a> {
+    step: usize,
+    phase: &'a str,
+    narration: String,
+    block: Option<&'a str>,
+    variable: Option<String>,
+    pseudocode: Option<&'a str>,
+}
+
+fn request(pipeline: &Pipeline) -> Request {
+    let mut request = Request::default();
+    (request.passes, request.options) = (pipeline.passes.clone(), pipeline.source.options());
+    request
+}
+
+pub(crate) fn trace(Trace { pipeline, json }: &Trace, out: &mut dyn Write) -> Outcome {
+    let input = Input::read(&pipeline.source)?;
+    let (program, chosen) = input.parse(&pipeline.source)?;
+    for index in chosen.clone() {
+        let story =
+            Story::new(&input.text, &program, index, &request(pipeline)).map_err(|error| input.fail(&[error]))?;
+        let steps = steps(&story);
+        if *json {
+            write!(out, "{}", if index == chosen.start { "{\"functions\":[" } else { "," })?;
+            serde_json::to_writer(&mut *out, &steps).map_err(io::Error::from)?;
+            continue;
+        }
+        writeln!(out, "function {}", steps.name)?;
+        for phase in steps.steps.chunk_by(|a, b| a.phase == b.phase) {
+            writeln!(out, "{}", phase[0].phase)?;
+            phase.iter().try_for_each(|step| writeln!(out, "{:>5}  {}", step.step, step.narration))?;
+        }
+    }
+    if *json {
+        writeln!(out, "]}}")?;
+    }
+    Ok(())
+}
+
+fn steps(story: &Story) -> Steps<'_> {
+    let function = story.function();
+    let step = |step| {
+        let frame = story.frame(step);
+        let telling = frame.telling();
+        Step {
+            step,
+            phase: frame.chapter().title,
+            narration: plain(&telling.sentence),
+            block: telling.focus.block.map(|block| function.block_name(block)),
+            variable: telling.focus.var.map(|var| function.spelling(var).to_string()),
+            pseudocode: telling.line.map(|line| frame.algorithm().lines[line].trim()),
+        }
+    };
+    Steps { name: &function.signature().name, steps: (0..=story.last_step()).map(step).collect() }
+}
+
+pub(crate) fn draw(Draw { pipeline, view, step, format, layout }: &Draw, out: &mut dyn Write) -> Outcome {
+    let input = Input::read(&pipeline.source)?;
+    let (program, chosen) = input.parse(&pipeline.source)?;
+    let index = if chosen.len() == 1 { chosen.start } else { Run::default_function(&program) };
+    let mut request = request(pipeline);
+    // The input alone is drawn with no room kept for phis. A tree or a step needs the passes to have run.
+    if step.is_none() && *view == Picture::Cfg {
+        request.passes.get_or_insert_default();
+    }
+    let story = Story::new(&input.text, &program, index, &request).map_err(|error| input.fail(&[error]))?;
+    let last = story.last_step();
+    if let Some(step) = step.filter(|&step| step > last) {
+        return Err(Failure::Call(format!("there is no step {step}: the steps go from 0 to {last}")));
+    }
+    let frame = story.frame(step.unwrap_or(last));
+    let focus = frame.telling().focus;
+    let plan = || {
+        Plan::new(&story, *layout, &[])
+            .map_err(|error| input.fail(&[Diagnostic::error(Span::default(), error.to_string())]))
+    };
+    let picture = match (view, format) {
+        (Picture::Cfg, Format::Svg) => {
+            phiscope_draw::svg(&phiscope_draw::flow_scene(&frame, &focus, &plan()?, &View::WHOLE))
+        }
+        (Picture::Cfg, Format::Json) => phiscope_draw::flow_json(&frame, &plan()?),
+        (Picture::Dominators, Format::Svg) => {
+            phiscope_draw::svg(&phiscope_draw::tree_scene(&frame, &focus, &TreePlan::new(&story), &View::WHOLE))
+        }
+        (Picture::Dominators, Format::Json) => phiscope_draw::tree_json(&frame, &TreePlan::new(&story)),
+    };
+    Ok(out.write_all(picture.as_bytes())?)
+}

@@ -1,0 +1,67 @@
+//! `phiscope opt` and `phiscope run`, which run passes without telling their steps.
+
+use std::io::Write;
+use std::ops::Range;
+
+use phiscope_ir::{Fault, Interpreter, Silent, Span};
+use phiscope_syntax::{Diagnostic, Program, Severity};
+
+use crate::arguments::{Opt, Pipeline, Run};
+use crate::input::Input;
+use crate::{Failure, Outcome};
+
+fn apply(pipeline: &Pipeline, program: &mut Program, functions: Range<usize>) -> Outcome {
+    let language = program.language();
+    if let Some(notation) = pipeline.notation.filter(|notation| !language.notations().contains(notation)) {
+        return Err(Failure::Call(format!("{} cannot spell the notation `{}`", language.title(), notation.id())));
+    }
+    for function in &mut program.functions_mut()[functions] {
+        pipeline.passes.iter().flatten().for_each(|pass| pass.run(function, pipeline.source.options(), &mut Silent));
+    }
+    Ok(())
+}
+
+pub(crate) fn opt(Opt { pipeline }: &Opt, out: &mut dyn Write) -> Outcome {
+    let input = Input::read(&pipeline.source)?;
+    let (mut program, chosen) = input.parse(&pipeline.source)?;
+    let only = pipeline.source.function.as_ref().map(|_| chosen.start);
+    apply(pipeline, &mut program, chosen)?;
+    out.write_all(program.print(only, pipeline.notation).as_bytes())?;
+    // The process is about to end, and freeing a large program piece by piece takes longer than printing it.
+    std::mem::forget(program);
+    Ok(())
+}
+
+pub(crate) fn run(Run { pipeline, step_limit, arguments }: &Run, out: &mut dyn Write) -> Outcome {
+    let input = Input::read(&pipeline.source)?;
+    let (mut program, chosen) = input.parse(&pipeline.source)?;
+    let start = program.find("main").filter(|main| chosen.contains(main)).unwrap_or(chosen.start);
+    let all = 0..program.functions().len();
+    apply(pipeline, &mut program, all)?;
+    let outcome = Interpreter::new(program.functions(), *step_limit, out).run(&program.functions()[start], arguments);
+    out.flush()?;
+    let error = match outcome {
+        Ok(finished) if finished.leaks == 0 => return Ok(()),
+        Ok(finished) => {
+            let message = format!("the program ended with allocations that it never freed: {}", finished.leaks);
+            input.show(&[Diagnostic::new(Severity::Warning, Span::default(), message)]);
+            return Ok(());
+        }
+        Err(error) => error,
+    };
+    let diagnostic = Diagnostic::error(error.span, error.to_string());
+    Err(match error.fault {
+        Fault::Output(error) => Failure::Output(error),
+        Fault::Arguments(message) => {
+            let noted = input.text.lines().find_map(|line| line.split_once("ARGS:"));
+            Failure::Call(format!(
+                "{message}; give them last, as in `-- {}`",
+                noted.map_or("1 2", |(_, words)| words.trim())
+            ))
+        }
+        Fault::StepLimit(_) => {
+            input.fail(&[diagnostic.hint("if the program does end, raise the limit with --step-limit")])
+        }
+        _ => input.fail(&[diagnostic]),
+    })
+}

@@ -1,0 +1,116 @@
+//! A picture as shapes. A shape keeps its key from step to step, so a page can move it instead of redrawing it.
+
+use std::fmt::Write;
+
+use phiscope_ir::Block;
+use phiscope_story::Mention;
+
+use crate::Point;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Scene {
+    pub width: f32,
+    pub height: f32,
+    pub shapes: Vec<Shape>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shape {
+    /// Differs from those of its siblings.
+    pub key: String,
+    /// Classes of `picture.css`.
+    pub class: String,
+    /// Where its origin is, within its group.
+    pub at: Point,
+    pub form: Form,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    Rect {
+        width: f32,
+        height: f32,
+        radius: f32,
+    },
+    /// SVG path data.
+    Path(String),
+    Text(Vec<Run>),
+    /// Shapes that move together, and the block that they draw, if any.
+    Group(Vec<Shape>, Option<Block>),
+}
+
+/// Text in one style.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Run {
+    pub text: String,
+    pub class: String,
+    pub mention: Mention,
+}
+
+impl Shape {
+    pub(crate) fn new(key: impl Into<String>, class: impl Into<String>, (x, y): (f32, f32), form: Form) -> Shape {
+        Shape { key: key.into(), class: class.into(), at: Point { x, y }, form }
+    }
+
+    /// Plain text, whose class is also its key.
+    pub(crate) fn text(class: &str, at: (f32, f32), text: impl Into<String>) -> Shape {
+        Shape::new(
+            class,
+            class,
+            at,
+            Form::Text(vec![Run { text: text.into(), class: String::new(), mention: Mention::Nothing }]),
+        )
+    }
+
+    pub(crate) fn rect(class: &str, at: (f32, f32), width: f32, height: f32, radius: f32) -> Shape {
+        Shape::new(class, class, at, Form::Rect { width, height, radius })
+    }
+}
+
+/// `base`, and each class whose condition holds.
+pub(crate) fn classes(base: &str, optional: &[(&str, bool)]) -> String {
+    optional.iter().filter(|(_, holds)| *holds).fold(base.to_owned(), |all, (class, _)| all + " " + class)
+}
+
+const CORNER: f32 = 7.0;
+const ARROW_LENGTH: f32 = 8.0;
+const ARROW_HALF_WIDTH: f32 = 4.0;
+
+fn distance(a: Point, b: Point) -> f32 {
+    (b.x - a.x).hypot(b.y - a.y)
+}
+
+fn towards(from: Point, to: Point, length: f32) -> Point {
+    let share = length / distance(from, to).max(0.01);
+    Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }
+}
+
+/// A line through `points` with rounded corners, stopping `short` of the last.
+pub(crate) fn rounded(points: &[Point], short: f32) -> String {
+    let [first, .., last] = *points else { return String::new() };
+    let mut path = format!("M{} {}", first.x, first.y);
+    for corner in points.windows(3) {
+        let radius = CORNER.min(distance(corner[0], corner[1]) / 2.0).min(distance(corner[1], corner[2]) / 2.0);
+        let (enter, leave) = (towards(corner[1], corner[0], radius), towards(corner[1], corner[2], radius));
+        _ = write!(path, "L{} {}Q{} {} {} {}", enter.x, enter.y, corner[1].x, corner[1].y, leave.x, leave.y);
+    }
+    let before = points[points.len() - 2];
+    let end = towards(last, before, short.min(distance(last, before) / 2.0));
+    _ = write!(path, "L{} {}", end.x, end.y);
+    path
+}
+
+/// The line of an edge, and its arrowhead.
+pub(crate) fn arrow(points: &[Point]) -> [Shape; 2] {
+    let tip = points.last().copied().unwrap_or_default();
+    let behind = points.iter().rev().find(|&&point| distance(point, tip) >= ARROW_LENGTH).copied().unwrap_or(tip);
+    let base = towards(tip, behind, ARROW_LENGTH);
+    let (dx, dy) =
+        ((base.y - tip.y) * ARROW_HALF_WIDTH / ARROW_LENGTH, (tip.x - base.x) * ARROW_HALF_WIDTH / ARROW_LENGTH);
+    let head = format!("M{} {}L{} {}L{} {}Z", tip.x, tip.y, base.x + dx, base.y + dy, base.x - dx, base.y - dy);
+    [("wire", rounded(points, ARROW_LENGTH - 2.0)), ("head", head)]
+        .map(|(class, path)| Shape::new(class, class, (0.0, 0.0), Form::Path(path)))
+}
