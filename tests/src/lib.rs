@@ -1,1 +1,14 @@
+//! Tests that cross crates. They are one binary, so that the workspace is linked once.
+#![cfg(test)]
 
+mod bril;
+mod corpus;
+mod definitions;
+mod errors;
+mod frames;
+mod layout;
+mod random;
+mod running;
+mod scale;
+mod spellings;
+mod support;

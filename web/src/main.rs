@@ -1,1 +1,17 @@
-fn main() {}
+//! The page. State lives in one reducer; each component shows one panel and sends actions back.
+
+mod app;
+mod camera;
+mod compute;
+mod draft;
+mod examples;
+mod keys;
+mod shim;
+mod state;
+mod view;
+
+fn main() {
+    let root = gloo::utils::document().get_element_by_id("app").expect("index.html has the element");
+    root.set_inner_html("");
+    yew::Renderer::<app::App>::with_root(root).render();
+}

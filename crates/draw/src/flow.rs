@@ -183,7 +183,16 @@ impl Painter<'_> {
             line.pieces.iter().any(|piece| matches!(piece.slot, Some(Slot::Def(_))) && self.is_pointed(piece));
         let uses = !defines && line.pieces.iter().any(|piece| self.is_pointed(piece));
         let is_current = self.focus.inst == Some(line.inst);
-        classes("line", &[("phi", line.is_phi), ("current", is_current), ("defines", defines), ("uses", uses)])
+        classes(
+            "line",
+            &[
+                ("phi", line.is_phi),
+                ("new", line.is_new),
+                ("current", is_current),
+                ("defines", defines),
+                ("uses", uses),
+            ],
+        )
     }
 
     fn run(&self, inst: Inst, piece: Piece) -> Run {

@@ -11,8 +11,8 @@ use crate::scene::{classes, rounded};
 use crate::{Form, Point, Rect, Scene, Shape, View};
 
 const HEIGHT: f32 = 24.0;
-const LEVEL: f32 = 44.0;
-const GAP: f32 = 14.0;
+const LEVEL: f32 = 42.0;
+const GAP: f32 = 20.0;
 /// An edge that goes further sideways than this runs along a bar, where a slant would graze the siblings.
 const SLANT_LIMIT: f32 = 110.0;
 

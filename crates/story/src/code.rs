@@ -24,6 +24,8 @@ pub struct Line {
     pub is_phi: bool,
     /// False for an instruction that a later step makes.
     pub present: bool,
+    /// Whether this step makes it.
+    pub is_new: bool,
     pub pieces: Vec<Piece>,
 }
 
@@ -89,6 +91,12 @@ impl Frame<'_> {
                 Token::Value(slot, value) => Piece { slot: Some(slot), room: rooms[place(slot)], ..story.value(value) },
             });
         });
-        Line { inst, is_phi: last.op == Op::Phi, present: code.born[inst] <= self.time, pieces }
+        Line {
+            inst,
+            is_phi: last.op == Op::Phi,
+            present: code.born[inst] <= self.time,
+            is_new: self.time > 0 && code.born[inst] == self.time,
+            pieces,
+        }
     }
 }

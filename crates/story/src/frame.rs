@@ -16,6 +16,8 @@ pub struct Frame<'a> {
     pub(crate) step: &'a Step,
     pub(crate) chapter: &'a Chapter,
     pub(crate) facts: &'a Facts,
+    /// How many pages from the step's own its tables are turned.
+    pub(crate) turns: isize,
 }
 
 /// Pseudocode, and whose it is.
@@ -111,7 +113,14 @@ impl Telling {
 impl<'a> Frame<'a> {
     pub(crate) fn new(story: &'a Story, step: usize) -> Self {
         let chapter = story.chapter(step);
-        Frame { story, time: step as Time, step: &story.steps[step], chapter, facts: &story.facts[chapter.pass] }
+        Frame {
+            story,
+            time: step as Time,
+            step: &story.steps[step],
+            chapter,
+            facts: &story.facts[chapter.pass],
+            turns: 0,
+        }
     }
 
     pub fn story(&self) -> &'a Story {

@@ -47,25 +47,27 @@ pub struct Stack {
     pub current: bool,
 }
 
-fn page(place: usize, size: usize, length: usize) -> Range<usize> {
-    let first = place / size * size;
+/// The page that is `turns` away from the one with `place` on it.
+fn page(place: usize, turns: isize, size: usize, length: usize) -> Range<usize> {
+    let first = (place / size).saturating_add_signed(turns).min(length.saturating_sub(1) / size) * size;
     first..length.min(first + size)
 }
 
 impl Frame<'_> {
-    pub fn panels(&self) -> Vec<Panel> {
-        if self.chapter.abridged { Vec::new() } else { phases::panels(self) }
+    /// Long tables are `turns` pages on from the step's.
+    pub fn panels(&self, turns: isize) -> Vec<Panel> {
+        if self.chapter.abridged { Vec::new() } else { phases::panels(&Frame { turns, ..*self }) }
     }
 
     /// `None` outside renaming.
-    pub fn stacks(&self) -> Option<Stacks> {
+    pub fn stacks(&self, turns: isize) -> Option<Stacks> {
         let (story, history) = (self.story, &self.facts.stacks);
         if !phases::has_stacks(self.chapter.phase) {
             return None;
         }
         let recent = story.steps[self.chapter.steps.start..=self.time as usize].iter().rev().take(ROWS);
         let place = recent.filter_map(|step| history.places[step.subject.1?]).next().unwrap_or(0);
-        let page = page(place, STACKS, history.variables.len());
+        let page = page(place, turns, STACKS, history.variables.len());
         let stack = |&var: &Var| {
             let entries = history.at(var, self.time).take(STACK_DEPTH);
             Stack {
@@ -98,7 +100,7 @@ impl Frame<'_> {
         cells: impl Fn(Block) -> Vec<Vec<Piece>>,
     ) -> Panel {
         let (blocks, current) = (self.story.function().blocks(), self.step.subject.0);
-        let page = page(current.map_or(0, |block| self.story.places[block]), ROWS, blocks.len());
+        let page = page(current.map_or(0, |block| self.story.places[block]), self.turns, ROWS, blocks.len());
         let row = |&block: &Block| Row {
             cells: [vec![say!(self.story, "{0}", block)], cells(block)].concat(),
             current: Some(block) == current,

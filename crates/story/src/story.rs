@@ -7,11 +7,12 @@ use phiscope_engine::{Event, Phase};
 use phiscope_ir::{Block, Function, Span, Var};
 use phiscope_syntax::Language;
 
-use crate::Frame;
 use crate::code::Code;
 use crate::facts::Facts;
 use crate::history::Time;
 use crate::names::Look;
+use crate::text::{count, say};
+use crate::{Frame, Piece};
 
 #[derive(Debug)]
 pub struct Story {
@@ -141,9 +142,19 @@ impl Story {
         !self.subtrees[below].is_empty() && self.subtrees[above].contains(&self.subtrees[below].start)
     }
 
-    /// How many blocks `block` dominates, itself included.
-    pub fn dominated(&self, block: Block) -> usize {
-        self.subtrees[block].len()
+    /// What the block dominates and its frontier, in words.
+    pub fn describe(&self, block: Block) -> Vec<Piece> {
+        let reach = match self.subtrees[block].len() {
+            0 => return say!(self, "{0} is unreachable.", block),
+            1 => "only itself".to_owned(),
+            size => format!("itself and {}", count(size - 1, "other block")),
+        };
+        let template = match self.frontier(block).len() {
+            _ if self.chapters.iter().any(|chapter| chapter.abridged) => "{0} dominates {1}.",
+            0 => "{0} dominates {1}. Its frontier is empty.",
+            _ => "{0} dominates {1}. Its frontier: {2}.",
+        };
+        say!(self, template, block, reach, self.list(self.frontier(block)))
     }
 
     pub fn frontier(&self, block: Block) -> impl ExactSizeIterator<Item = Block> + '_ {

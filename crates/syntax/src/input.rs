@@ -20,7 +20,8 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
     Ok(encoding_rs::UTF_8.decode(bytes).0)
 }
 
-pub(crate) fn check_size(bytes: usize) -> Result<(), Diagnostic> {
+/// Refuses an input of more than `INPUT_LIMIT` bytes.
+pub fn check_size(bytes: usize) -> Result<(), Diagnostic> {
     if bytes <= INPUT_LIMIT {
         return Ok(());
     }

@@ -14,7 +14,7 @@ mod token;
 
 pub use diagnostic::{Diagnostic, Severity, closest};
 pub use event::{Construct, Event, Leader, Role};
-pub use input::{INPUT_LIMIT, decode};
+pub use input::{INPUT_LIMIT, check_size, decode};
 pub use language::{Language, Notation};
 pub use program::{Program, parse};
 pub use token::{Slot, Token, picture, spell};

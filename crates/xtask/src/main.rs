@@ -1,1 +1,48 @@
-fn main() {}
+//! `cargo xtask`: builds, serves and tests phiscope, and first gets the tools that it needs.
+
+mod tools;
+
+use anyhow::{Result, bail};
+use xshell::{Shell, cmd};
+
+const USAGE: &str = "usage: cargo xtask serve [TRUNK OPTIONS] | dist | test";
+
+fn main() -> Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.split_first().map(|(task, rest)| (task.as_str(), rest)) {
+        Some(("serve", rest)) => trunk(&shell, "serve", rest),
+        Some(("dist", [])) => dist(&shell),
+        Some(("test", [])) => test(&shell),
+        _ => bail!(USAGE),
+    }
+}
+
+fn trunk(shell: &Shell, command: &str, options: &[String]) -> Result<()> {
+    tools::packages(shell)?;
+    let _path = shell.push_env("PATH", tools::wasm_path(shell)?);
+    // The wasm toolchain may be another Rust than ours, so it gets neither our cargo nor our build directory.
+    let trunk =
+        cmd!(shell, "trunk {command} --release --cargo-profile site --offline --skip-version-check {options...}");
+    Ok(trunk
+        .env_remove("CARGO")
+        .env_remove("NO_COLOR")
+        .env("CARGO_TARGET_DIR", shell.current_dir().join("target/wasm"))
+        .run()?)
+}
+
+fn dist(shell: &Shell) -> Result<()> {
+    trunk(shell, "build", &[])
+}
+
+fn test(shell: &Shell) -> Result<()> {
+    tools::packages(shell)?;
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "cargo clippy --workspace --all-targets --locked -- -D warnings").run()?;
+    cmd!(shell, "npx biome ci --error-on-warnings").run()?;
+    cmd!(shell, "npx tsc").run()?;
+    cmd!(shell, "cargo test --workspace --exclude xtask --locked").run()?;
+    dist(shell)?;
+    Ok(cmd!(shell, "npx playwright test").envs(tools::browser(shell)?).run()?)
+}

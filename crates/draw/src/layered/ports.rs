@@ -11,7 +11,10 @@ const SPREAD: i32 = 44;
 
 /// The room that a link's exit takes, with its label.
 pub(super) fn room(graph: &Graph, link: usize) -> i32 {
-    PORT_GAP.max(graph.links[link].label_width + 12)
+    match graph.links[link].label_width {
+        0 => PORT_GAP,
+        width => width + PORT_GAP + 4,
+    }
 }
 
 /// For each hop, the `x` at which it starts and the one at which it ends.

@@ -1,0 +1,101 @@
+//! The command as scripts see it: standard output, standard error and the exit status.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+const LOOP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/textbook/appel-loop.tac");
+const TWO: &str = "func half(n) {\nreturn 8 / n\n}\nfunc main(a) {\nprint a\nprint half(a)\n}";
+
+/// `LOOP` in the words stands for that file.
+fn phiscope(words: &str, input: impl AsRef<[u8]>) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_phiscope"));
+    command.args(words.split(' ').map(|word| if word == "LOOP" { LOOP } else { word }));
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // A wrong call ends before it reads.
+    _ = child.stdin.take().unwrap().write_all(input.as_ref());
+    let output = child.wait_with_output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+fn json(words: &str) -> Value {
+    serde_json::from_str(&phiscope(words, "").1).unwrap()
+}
+
+#[test]
+fn analyze_gives_each_blocks_facts() {
+    let expected = json!({"name": "B2", "successors": ["B3", "B4"], "reachable": true, "idom": "B1", "frontier": ["B2"],
+        "live_in": ["i", "j", "k"], "live_out": ["i", "j", "k"], "phis": ["j", "k"]});
+    assert_eq!(json("analyze LOOP --json")["functions"][0]["blocks"][1], expected);
+    assert!(phiscope("analyze LOOP", "").1.contains("    phis        j, k\n"));
+}
+
+#[test]
+fn opt_prints_what_run_reads() {
+    let (status, converted, _) = phiscope("opt LOOP --passes ssa --form pruned", "");
+    assert!(status == 0 && converted.contains("k.2 = phi(B1: k.1, B7: k.5)"), "{converted}");
+    assert_eq!(phiscope("run -", converted), (0, "1\n".into(), String::new()));
+    assert!(!phiscope("opt - --passes ssa --function half", TWO).1.contains("main"));
+}
+
+#[test]
+fn run_takes_arguments_and_a_function() {
+    assert_eq!(phiscope("run - --passes ssa -- -2", TWO).1, "-2\n-4\n");
+    let (status, output, error) = phiscope("run - -- 0", TWO);
+    assert_eq!((status, output.as_str()), (1, "0\n"));
+    assert!(error.contains("line 2: division by zero"), "{error}");
+    assert!(phiscope("run - --step-limit 50", "a: goto a").2.contains("limit of 50 steps"));
+}
+
+#[test]
+fn trace_and_draw_agree_on_step_numbers() {
+    let trace = json("trace LOOP --json");
+    let steps = trace["functions"][0]["steps"].as_array().unwrap();
+    let first = steps.iter().position(|step| step["narration"].as_str().unwrap().contains("needs a φ")).unwrap();
+    let phis = |step: usize| phiscope(&format!("draw LOOP --step {step} --format svg"), "").1.matches("φ(").count();
+    assert_eq!((phis(first - 1), phis(first), phis(steps.len() - 1)), (0, 1, 4));
+    assert!(phiscope("trace LOOP", "").1.contains(&format!("{first:>5}  B5 assigns j")));
+}
+
+#[test]
+fn draw_gives_geometry() {
+    for (view, edges) in [("cfg", 8), ("dominators", 6)] {
+        let picture = json(&format!("draw LOOP --view {view} --format json"));
+        assert_eq!(
+            (picture["blocks"].as_array().unwrap().len(), picture["edges"].as_array().unwrap().len()),
+            (7, edges)
+        );
+        assert_eq!(
+            (&picture["edges"][0]["from"], &picture["edges"][0]["points"][0][1]),
+            (&json!("B1"), &picture["blocks"][0]["height"])
+        );
+    }
+}
+
+#[test]
+fn a_fault_in_the_input_is_status_1_and_a_wrong_call_is_2() {
+    for (words, input, status, message) in [
+        ("analyze -", "loop:\ngoto lop", 1, "did you mean `loop`?"),
+        ("analyze - --lang bril", "x = 1", 1, "expected a function"),
+        ("analyze missing.tac", "", 1, "cannot read missing.tac"),
+        ("opt - --passes sa", TWO, 2, "possible values"),
+        ("opt - --function hal", TWO, 2, "did you mean `half`?"),
+        ("opt - --notation set-get", TWO, 2, "cannot spell"),
+        ("run -", TWO, 2, "takes 1 argument"),
+        ("draw - --step 9999", TWO, 2, "no step 9999"),
+    ] {
+        let outcome = phiscope(words, input);
+        assert!((outcome.0, outcome.1.as_str()) == (status, "") && outcome.2.contains(message), "{words}: {outcome:?}");
+    }
+}
+
+#[test]
+fn utf_16_from_a_windows_shell_is_read() {
+    let bytes: Vec<u8> = "\u{feff}x ← 2\r\nprint x\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(phiscope("run -", bytes).1, "2\n");
+}

@@ -1,0 +1,106 @@
+//! Finds each tool on PATH, or installs it into a cache outside the checkout.
+//!
+//! micromamba comes before rustup, and Debian's Chromium before Playwright's: behind a package mirror the second
+//! of each pair hangs or fails.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+const TRUNK: &str = "0.21.14";
+const WASM_BINDGEN: &str = "0.2.129";
+const TARGET: &str = "wasm32-unknown-unknown";
+const BROWSER_SETTING: &str = "PHISCOPE_BROWSER";
+
+fn cache() -> Result<PathBuf> {
+    let base = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
+    Ok(base.context("there is no home directory to keep tools in; set XDG_CACHE_HOME")?.join("phiscope"))
+}
+
+fn find(program: &str) -> Option<PathBuf> {
+    let file = format!("{program}{}", env::consts::EXE_SUFFIX);
+    env::split_paths(&env::var_os("PATH")?).map(|directory| directory.join(&file)).find(|path| path.is_file())
+}
+
+fn has_version(shell: &Shell, program: &Path, version: &str) -> bool {
+    cmd!(shell, "{program} --version")
+        .quiet()
+        .ignore_stderr()
+        .read()
+        .is_ok_and(|said| said.split_whitespace().any(|word| word == version))
+}
+
+/// Installs the npm packages, unless those that are there came from this lock file.
+pub(crate) fn packages(shell: &Shell) -> Result<()> {
+    const STAMP: &str = "node_modules/.installed-from";
+    let lock = shell.read_file("package-lock.json")?;
+    if shell.read_file(STAMP).ok().as_ref() != Some(&lock) {
+        eprintln!("Installing the npm packages");
+        cmd!(shell, "npm ci --no-audit --no-fund").run().context("phiscope needs Node 20 or later, with npm")?;
+        shell.write_file(STAMP, lock)?;
+    }
+    Ok(())
+}
+
+/// A PATH with a Rust that builds for the browser, Trunk and wasm-bindgen.
+pub(crate) fn wasm_path(shell: &Shell) -> Result<OsString> {
+    let (cache, mut directories) = (cache()?, Vec::new());
+    let libraries = cmd!(shell, "rustc --print target-libdir --target {TARGET}").quiet().read()?;
+    let (has_target, mut has_trunk) = (Path::new(&libraries).exists(), has_version(shell, Path::new("trunk"), TRUNK));
+    if !(has_target && has_trunk) && find("micromamba").is_some() {
+        let (prefix, wanted) = (cache.join("conda"), shell.read_file("environment.yml")?);
+        let stamp = prefix.join("installed-from.yml");
+        if shell.read_file(&stamp).ok().as_ref() != Some(&wanted) {
+            eprintln!("Installing Rust's wasm target and Trunk into {}", prefix.display());
+            cmd!(shell, "micromamba create --yes --quiet --prefix {prefix} --file environment.yml").run()?;
+            shell.write_file(stamp, wanted)?;
+        }
+        directories.push(prefix.join("bin"));
+        has_trunk = true;
+    } else if !has_target {
+        eprintln!("Installing Rust's wasm target");
+        cmd!(shell, "rustup target add {TARGET}").run()?;
+    }
+
+    let has_bindgen = has_version(shell, Path::new("wasm-bindgen"), WASM_BINDGEN);
+    let crates =
+        [(has_trunk, "trunk", "trunk", TRUNK), (has_bindgen, "wasm-bindgen-cli", "wasm-bindgen", WASM_BINDGEN)];
+    for (_, package, program, version) in crates.into_iter().filter(|(present, ..)| !present) {
+        let root = cache.join(format!("{program}-{version}"));
+        if !has_version(shell, &root.join("bin").join(program), version) {
+            eprintln!("Installing {program} {version} into {}; this takes a few minutes", root.display());
+            cmd!(shell, "cargo install {package} --version {version} --locked --debug --bin {program} --root {root}")
+                .run()?;
+        }
+        directories.insert(0, root.join("bin"));
+    }
+    directories.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+    Ok(env::join_paths(directories)?)
+}
+
+/// The setting that tells Playwright which browser to drive, or nothing for its own.
+pub(crate) fn browser(shell: &Shell) -> Result<Option<(&'static str, PathBuf)>> {
+    let installed = || {
+        let on_path = || {
+            ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
+                .into_iter()
+                .find_map(find)
+        };
+        env::var_os(BROWSER_SETTING).map(PathBuf::from).or_else(on_path)
+    };
+    if installed().is_none() {
+        eprintln!("Installing Chromium");
+        if find("apt-get").is_some() && cmd!(shell, "id -u").quiet().read()? == "0" {
+            cmd!(shell, "apt-get update").run()?;
+            cmd!(shell, "apt-get install --yes --no-install-recommends chromium")
+                .env("DEBIAN_FRONTEND", "noninteractive")
+                .run()?;
+        } else {
+            cmd!(shell, "npx playwright install chromium").run()?;
+        }
+    }
+    Ok(installed().map(|path| (BROWSER_SETTING, path)))
+}

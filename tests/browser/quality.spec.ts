@@ -1,0 +1,46 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { expect } from "@playwright/test";
+import axe from "axe-core";
+import { test } from "./site";
+
+test("the first load is at most 700 KB gzipped", () => {
+  const size = readdirSync("dist").reduce((sum, file) => sum + gzipSync(readFileSync(`dist/${file}`)).length, 0);
+  expect(size).toBeLessThanOrEqual(700_000);
+});
+
+const SCREENS = [
+  ["a laptop", "light", 1440, 850],
+  ["a projector", "dark", 1024, 768],
+  ["a phone", "light", 375, 700],
+];
+
+for (const [screen, colorScheme, width, height] of SCREENS) {
+  test(`on ${screen}, ${colorScheme}, nothing spills and axe finds nothing serious`, async ({ site, page }) => {
+    await page.setViewportSize({ width, height });
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.evaluate(axe.source);
+    const check = async () => {
+      const { violations } = await page.evaluate(() => window.axe.run());
+      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+      expect(await site.narration.evaluate((text) => text.scrollHeight - text.clientHeight)).toBeLessThanOrEqual(2);
+      await expect(site.narration).toBeInViewport();
+    };
+    for (const words of ["A finger goes on each", "joins the worklist", "B7 follows B5"]) {
+      await site.stepUntil(words);
+      await check();
+    }
+    await site.paste("x = = 1");
+    await check();
+    await page.keyboard.press("?");
+    await expect(page.getByRole("dialog")).toContainText("Page Up");
+    await check();
+  });
+}
+
+test("the theme can be switched against the system's", async ({ site, page }) => {
+  await site.press("Switch between light and dark");
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+});

@@ -1,0 +1,92 @@
+// The built site, under a path of a made-up host. Any other request, and anything in the console, fails the test.
+
+import { existsSync, readFileSync } from "node:fs";
+import { test as base, expect } from "@playwright/test";
+
+export const ADDRESS = "https://course.test/week-5/ssa/";
+
+export async function serve(context, complain) {
+  await context.route("**", (route) => {
+    const url = route.request().url();
+    const path = `dist/${url.slice(ADDRESS.length) || "index.html"}`;
+    if (url.startsWith(ADDRESS) && existsSync(path)) return route.fulfill({ path });
+    complain(`requested ${url}`);
+    return route.abort();
+  });
+}
+
+export class Site {
+  constructor(page) {
+    this.page = page;
+    this.editor = page.getByRole("textbox", { name: "Program" });
+    this.narration = page.getByRole("status", { name: "Narration" });
+    this.timeline = page.getByRole("slider", { name: "Timeline" });
+    this.graph = this.region("Control-flow graph");
+    this.code = this.graph.locator("text.code");
+    this.phis = this.code.filter({ hasText: "φ(" });
+  }
+
+  region(name) {
+    return this.page.getByRole("region", { name });
+  }
+
+  press(name) {
+    return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  choose(name, label) {
+    return this.page.getByRole("combobox", { name }).selectOption({ label });
+  }
+
+  block(name, within = this.graph) {
+    return within
+      .locator(".block, .node")
+      .filter({ has: this.page.locator("text.name").getByText(name, { exact: true }) });
+  }
+
+  async paste(text) {
+    await this.editor.click();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.editor.evaluate((editor, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
+    await this.page.keyboard.press("Escape");
+  }
+
+  async stepUntil(words, key = "ArrowRight") {
+    for (let steps = 0; steps < 1000 && !(await this.narration.textContent()).includes(words); steps++) {
+      await this.page.keyboard.press(key);
+    }
+    await expect(this.narration).toContainText(words);
+  }
+
+  stack(variable) {
+    return this.page.getByRole("list", { name: `Stack of ${variable},` }).locator(".value");
+  }
+}
+
+export const test = base.extend({
+  complaints: async ({ page }, use) => {
+    const complaints = [];
+    page.on("console", (message) => complaints.push(message.text()));
+    page.on("pageerror", (error) => complaints.push(String(error)));
+    await use(complaints);
+    expect(complaints).toEqual([]);
+  },
+  site: async ({ page, context, complaints }, use) => {
+    await serve(context, (complaint) => complaints.push(complaint));
+    await page.goto(ADDRESS);
+    const site = new Site(page);
+    await expect(site.narration).toContainText("7 blocks");
+    await use(site);
+  },
+});
+
+/** A file of the corpus beside the checkout. Without it the test is skipped, except under CI. */
+export function shared(path) {
+  const file = `../shared/corpus/${path}`;
+  if (!existsSync(file) && !process.env.CI) base.info().skip(true, `${file} is missing`);
+  return readFileSync(file, "utf8");
+}

@@ -1,0 +1,146 @@
+//! The engine against the definitions, worked out by brute force, and against petgraph.
+
+use std::collections::BTreeSet;
+
+use petgraph::algo::dominators::simple_fast;
+use petgraph::graph::{DiGraph, NodeIndex};
+use phiscope_engine::{Form, analyze, unassigned};
+
+use crate::random::{Sketch, VARIABLES};
+use crate::support::{check_prints, parse, run_for, ssa};
+
+type Set = BTreeSet<usize>;
+
+impl Sketch {
+    /// The blocks that can be got to from `start` without entering one that `barred` names.
+    fn reach(&self, start: usize, barred: impl Fn(usize) -> bool) -> Set {
+        let (mut seen, mut work) = (Set::new(), vec![start]);
+        while let Some(block) = work.pop() {
+            if !barred(block) && seen.insert(block) {
+                work.extend(&self.successors[block]);
+            }
+        }
+        seen
+    }
+
+    /// As the reader does when the first block has a predecessor.
+    fn with_entry(mut self) -> Sketch {
+        if self.successors.iter().flatten().any(|&to| to == 0) {
+            self.successors.iter_mut().flatten().for_each(|to| *to += 1);
+            self.successors.insert(0, vec![1]);
+            self.code.insert(0, Vec::new());
+        }
+        self
+    }
+
+    fn assigns(&self, block: usize, var: usize) -> bool {
+        self.code[block].iter().any(|&(_, assigned)| assigned == Some(var))
+    }
+
+    fn reads_first(&self, block: usize, var: usize) -> bool {
+        self.code[block]
+            .iter()
+            .find(|&&(read, assigned)| read == Some(var) || assigned == Some(var))
+            .is_some_and(|first| first.0 == Some(var))
+    }
+
+    fn is_live(&self, block: usize, var: usize) -> bool {
+        let killed = |block| self.assigns(block, var) && !self.reads_first(block, var);
+        self.reach(block, killed).into_iter().any(|block| self.reads_first(block, var))
+    }
+}
+
+#[test]
+fn dominators_frontiers_liveness_and_phis_match_their_definitions() {
+    for seed in 0..3000 {
+        let sketch = Sketch::new(seed, 14);
+        let (source, graph) = (sketch.text(), sketch.with_entry());
+        let program = parse(&source);
+        let function = &program.functions()[0];
+        let (all, reachable) = (0..graph.successors.len(), graph.reach(0, |_| false));
+        // A block dominates what deleting it cuts off.
+        let dominated: Vec<Set> =
+            all.clone().map(|deleted| &reachable - &graph.reach(0, |block| block == deleted)).collect();
+        let frontier = |block: usize| -> Set {
+            let successors = dominated[block].iter().flat_map(|&inside| &graph.successors[inside]);
+            successors.copied().filter(|join| *join == block || !dominated[block].contains(join)).collect()
+        };
+        let iterated = |var: usize| {
+            let sites: Set = reachable.iter().copied().filter(|&block| graph.assigns(block, var)).collect();
+            all.clone().fold(Set::new(), |joins, _| (&sites | &joins).into_iter().flat_map(frontier).collect())
+        };
+        let joins: Vec<Set> = (0..VARIABLES.len()).map(iterated).collect();
+        let mut reference = DiGraph::<(), ()>::new();
+        all.clone().for_each(|_| _ = reference.add_node(()));
+        reference.extend_with_edges(
+            all.clone().flat_map(|from| graph.successors[from].iter().map(move |&to| (from as u32, to as u32))),
+        );
+        let reference = simple_fast(&reference, NodeIndex::new(0));
+
+        let place = |block| function.blocks().iter().position(|&other| other == block).unwrap();
+        let set = |vars: &[_]| {
+            vars.iter()
+                .map(|&var| VARIABLES.iter().position(|name| *name == function.spelling(var).to_string()).unwrap())
+                .collect::<Set>()
+        };
+        let those = |holds: &dyn Fn(usize) -> bool| (0..VARIABLES.len()).filter(|&var| holds(var)).collect::<Set>();
+        for &form in Form::ALL {
+            for (block, facts) in analyze(function, form).into_iter().enumerate() {
+                let context = format!("seed {seed}, block {block}, {form:?}\n{source}");
+                let above = all.clone().filter(|&other| other != block && dominated[other].contains(&block));
+                assert_eq!(facts.reachable, reachable.contains(&block), "{context}");
+                assert_eq!(facts.idom.map(place), above.min_by_key(|&other| dominated[other].len()), "{context}");
+                assert_eq!(
+                    facts.idom.map(place),
+                    reference.immediate_dominator(NodeIndex::new(block)).map(NodeIndex::index),
+                    "{context}"
+                );
+                assert_eq!(
+                    facts.frontier.iter().map(|&join| place(join)).collect::<Vec<_>>(),
+                    Vec::from_iter(frontier(block)),
+                    "{context}"
+                );
+                assert_eq!(
+                    set(&facts.live_in),
+                    those(&|var| facts.reachable && graph.is_live(block, var)),
+                    "{context}"
+                );
+                let live_out =
+                    |var| facts.reachable && graph.successors[block].iter().any(|&next| graph.is_live(next, var));
+                assert_eq!(set(&facts.live_out), those(&live_out), "{context}");
+                let is_kept = |var| match form {
+                    Form::Minimal => true,
+                    Form::SemiPruned => reachable.iter().any(|&block| graph.reads_first(block, var)),
+                    _ => graph.is_live(block, var),
+                };
+                assert_eq!(set(&facts.phis), those(&|var| joins[var].contains(&block) && is_kept(var)), "{context}");
+            }
+            let converted = ssa(&source, form);
+            let counts = function.blocks().iter().map(|&block| converted.functions()[0].phis(block).count());
+            assert!(counts.eq(analyze(function, form).iter().map(|facts| facts.phis.len())), "seed {seed}");
+        }
+
+        for found in unassigned(function, 9) {
+            let (path, var) = (
+                found.path.iter().map(|&block| place(block)).collect::<Vec<_>>(),
+                set(&[found.var]).pop_first().unwrap(),
+            );
+            assert!(path[0] == 0 && graph.reads_first(path[path.len() - 1], var), "seed {seed}");
+            assert!(
+                path.windows(2).all(|hop| graph.successors[hop[0]].contains(&hop[1]) && !graph.assigns(hop[0], var)),
+                "seed {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn random_programs_print_the_same_in_every_form_and_when_converted_twice() {
+    for seed in 0..400 {
+        let source = Sketch::new(seed, 9).runnable();
+        let (expected, fault) = run_for(&parse(&source), &[], 100_000);
+        assert_eq!(fault, None);
+        check_prints(&source, &[], &expected);
+        check_prints(&ssa(&source, Form::Pruned).print(None, None), &[], &expected);
+    }
+}

@@ -1,0 +1,66 @@
+//! Large and deep inputs, on a stack as small as a browser's.
+
+use std::fmt::Write;
+
+use phiscope_draw::{Layout, Plan, TreePlan};
+use phiscope_engine::Form;
+use phiscope_story::plain;
+
+use crate::frames::{code, run};
+use crate::support::{parse, run_for, ssa};
+
+fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(1 << 20).spawn(test).unwrap().join().unwrap();
+}
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).fold(String::new(), |mut text, index| writeln!(text, "{}", line(index)).map(|()| text).unwrap())
+}
+
+#[test]
+fn a_chain_of_100000_blocks_is_converted_told_by_phase_and_not_drawn() {
+    on_a_small_stack(|| {
+        let run =
+            run(&format!("x = 0\n{}print x", lines(100_000, |block| format!("b{block}: x = x + 1"))), Form::Pruned);
+        assert_eq!(run_for(&run.program, &[], 1_000_000).0, "100000\n");
+        let rename = run.story.chapters().last().unwrap().steps.clone();
+        assert!(
+            rename.len() == 2
+                && plain(&run.story.frame(rename.start).telling().sentence).contains("limit of 500000 events")
+        );
+        assert_eq!(code(&run.story.frame(rename.start)).last().unwrap(), "print x₁₀₀₀₀₁");
+        assert!(Plan::new(&run.story, Layout::default(), &[]).unwrap_err().to_string().contains("limit of 5000"));
+    });
+}
+
+#[test]
+fn loops_nested_2000_deep_are_converted_and_drawn() {
+    on_a_small_stack(|| {
+        let (heads, latches) = (
+            lines(2000, |depth| format!("h{depth}:")),
+            lines(2000, |depth| format!("if i < 5 goto h{}", 1999 - depth)),
+        );
+        let run = run(&format!("i = 0\n{heads}i = i + 1\n{latches}print i"), Form::Pruned);
+        assert_eq!(run.program.print(None, None).matches("phi(").count(), 2000);
+        assert_eq!(run_for(&run.program, &[], 1_000_000).0, "5\n");
+        assert_eq!(Plan::new(&run.story, Layout::default(), &[]).unwrap().geometry.boxes.len(), 4001);
+        assert!(TreePlan::new(&run.story).height > 4000.0);
+    });
+}
+
+#[test]
+fn nesting_up_to_the_limit_and_long_flat_chains_are_read() {
+    on_a_small_stack(|| {
+        let deep = format!("print {}1{}", "0 || 1 && 1 | 1 ^ 0 & 1 == 1 < 1 << 1 + 1 * (".repeat(200), ")".repeat(200));
+        assert_eq!(run_for(&parse(&deep), &[], 100_000).0, "1\n");
+        let branches = format!("x = 0\n{}x = 7\n{}print x", "if (x < 1) {\n".repeat(199), "}\n".repeat(199));
+        let sum = format!("print 0{}", " + 1".repeat(50_000));
+        let arms = format!(
+            "x = 4999\nif (x < 0) x = 0;\n{}print x",
+            lines(5000, |arm| format!("else if (x == {arm}) x = -x;"))
+        );
+        for (source, expected) in [(branches, "7\n"), (sum, "50000\n"), (arms, "-4999\n")] {
+            assert_eq!(run_for(&ssa(&source, Form::Pruned), &[], 1_000_000).0, expected);
+        }
+    });
+}

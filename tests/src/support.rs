@@ -1,0 +1,95 @@
+//! What the tests share: reading, converting and running programs, and finding files.
+
+use std::path::{Path, PathBuf};
+
+use phiscope_engine::{Form, Options, Pass};
+use phiscope_ir::{Interpreter, Silent, verify};
+use phiscope_syntax::Program;
+
+pub(crate) fn parse(source: &str) -> Program {
+    let program = phiscope_syntax::parse(source, None).unwrap_or_else(|errors| panic!("{errors:?}\n{source}"));
+    program
+        .functions()
+        .iter()
+        .for_each(|function| verify(function).unwrap_or_else(|fault| panic!("{fault}\n{source}")));
+    program
+}
+
+pub(crate) fn options(form: Form) -> Options {
+    let mut options = Options::default();
+    options.form = Some(form);
+    options
+}
+
+pub(crate) fn convert(mut program: Program, pass: Pass, options: Options) -> Program {
+    for function in program.functions_mut() {
+        pass.run(function, options, &mut Silent);
+        pass.verify(function).unwrap();
+    }
+    program
+}
+
+pub(crate) fn ssa(source: &str, form: Form) -> Program {
+    convert(parse(source), Pass::Ssa, options(form))
+}
+
+/// What the program prints, and the message that it stops with, if it does.
+pub(crate) fn run_for(program: &Program, arguments: &[&str], steps: u64) -> (String, Option<String>) {
+    let (mut output, main) = (Vec::new(), &program.functions()[program.find("main").unwrap_or(0)]);
+    let outcome = Interpreter::new(program.functions(), steps, &mut output).run(main, arguments);
+    (String::from_utf8(output).unwrap(), outcome.err().map(|error| error.to_string()))
+}
+
+/// Checks that the program prints `expected` as it is, in each SSA form, and after each is printed and read again.
+pub(crate) fn check_prints(source: &str, arguments: &[&str], expected: &str) {
+    let check = |program: &Program| {
+        let outcome = run_for(program, arguments, 200_000_000);
+        assert_eq!(outcome, (expected.to_owned(), None), "\n{source}\n{}", program.print(None, None));
+    };
+    let forms = Form::ALL.iter().map(|&form| ssa(source, form));
+    for program in std::iter::once(parse(source)).chain(forms) {
+        check(&program);
+        for &notation in program.language().notations() {
+            let printed = program.print(None, Some(notation));
+            let again = parse(&printed);
+            assert_eq!(again.print(None, Some(notation)), printed);
+            check(&again);
+        }
+    }
+}
+
+pub(crate) fn read(path: &Path) -> String {
+    phiscope_syntax::decode(&std::fs::read(path).unwrap()).unwrap().into_owned()
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect();
+    assert!(!paths.is_empty(), "no .{extension} in {}", folder.display());
+    paths.sort();
+    paths
+}
+
+pub(crate) fn examples(folder: &str, extension: &str) -> Vec<PathBuf> {
+    files_in(&root().join("examples").join(folder), extension)
+}
+
+/// Whether something from outside the checkout is there. Under CI it must be.
+pub(crate) fn available(what: &str, is_there: bool) -> bool {
+    assert!(is_there || std::env::var_os("CI").is_none(), "{what} is missing");
+    if !is_there {
+        // Written past the test harness, which would swallow `eprintln!`.
+        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {what} is missing\n").as_bytes()).unwrap();
+    }
+    is_there
+}
+
+/// Files of the corpus beside the checkout, if it is there.
+pub(crate) fn shared(folder: &str, extension: &str) -> Option<Vec<PathBuf>> {
+    let path = root().join("../shared/corpus").join(folder);
+    available(&format!("../shared/corpus/{folder}"), path.is_dir()).then(|| files_in(&path, extension))
+}

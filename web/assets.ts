@@ -1,0 +1,34 @@
+// Builds what the page needs besides WebAssembly: one script, and one style sheet with its fonts inside.
+
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { build } from "esbuild";
+import subsetFont from "subset-font";
+
+const OUT = "target/assets";
+const ASCII = String.fromCharCode(...Array.from({ length: 95 }, (_, index) => 32 + index));
+const SIGNS = "φΦ₀₁₂₃₄₅₆₇₈₉←→↑↓≤≥≠×−–…“”’‹›«»·✓▾▸";
+const MONO = "jetbrains-mono/fonts/webfonts/JetBrainsMonoNL";
+const INTER = "@fontsource-variable/inter/files/inter";
+const FONTS: Record<string, string> = {
+  mono: `${MONO}-Regular.woff2`,
+  "mono-bold": `${MONO}-Bold.woff2`,
+  sans: `${INTER}-latin-wght-normal.woff2`,
+  "sans-greek": `${INTER}-greek-wght-normal.woff2`,
+};
+
+await mkdir(OUT, { recursive: true });
+for (const [name, path] of Object.entries(FONTS)) {
+  const font = await subsetFont(await readFile(`node_modules/${path}`), ASCII + SIGNS, { targetFormat: "woff2" });
+  await writeFile(`${OUT}/${name}.woff2`, font);
+}
+const licences = ["jetbrains-mono/LICENSE", "@fontsource-variable/inter/LICENSE", "@codemirror/view/LICENSE"];
+const notices = await Promise.all(licences.map(async (path) => `${path}\n\n${await readFile(`node_modules/${path}`)}`));
+await writeFile(`${OUT}/notices.txt`, notices.join("\n\n"));
+await build({
+  entryPoints: { shim: "web/shim/main.ts", style: "web/style/main.css" },
+  outdir: OUT,
+  bundle: true,
+  minify: true,
+  globalName: "phiscope",
+  loader: { ".woff2": "dataurl" },
+});

@@ -1,0 +1,32 @@
+// A panic traps the WebAssembly for good. The editor is script, so it lives on, and keeps the draft from then on.
+
+const DRAFT = "phiscope.draft";
+
+let crashed = false;
+
+export function hasCrashed(): boolean {
+  return crashed;
+}
+
+export function saveText(text: string): void {
+  const draft: object = JSON.parse(localStorage.getItem(DRAFT) ?? '{"version":1}');
+  localStorage.setItem(DRAFT, JSON.stringify({ ...draft, text }));
+}
+
+function report(error: unknown): void {
+  // A trap is a RuntimeError, and running out of stack is a RangeError.
+  if (crashed || !(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) return;
+  crashed = true;
+  const notice = document.createElement("p");
+  notice.className = "crash";
+  notice.role = "alert";
+  notice.textContent =
+    "phiscope has stopped because of a fault of its own. Your text is kept, and you can still edit and copy it. " +
+    "Reload the page to go on.";
+  document.body.prepend(notice);
+}
+
+export function watchForCrashes(): void {
+  addEventListener("error", (event: ErrorEvent) => report(event.error));
+  addEventListener("unhandledrejection", (event: PromiseRejectionEvent) => report(event.reason));
+}

@@ -1,0 +1,122 @@
+// CodeMirror, behind the few calls that the page needs. Offsets count UTF-16 units.
+
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { type Range, StateEffect, StateField, type Text } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { hasCrashed, saveText } from "./crash";
+import { highlighting, type Names, setNames } from "./highlight";
+
+interface Markup {
+  diagnostics: Diagnostic[];
+  /** Null while the text cannot be read; the last colours then stay. */
+  names: Names | null;
+}
+
+/** A step lights no more lines than this. */
+const LIT_LINES = 300;
+const setLit = StateEffect.define<[number, number]>();
+
+function lit(doc: Text, from: number, to: number): DecorationSet {
+  if (from >= to) return Decoration.none;
+  const [first, last] = [doc.lineAt(from), doc.lineAt(to)];
+  const ranges: Range<Decoration>[] = [];
+  for (let line = first.number; line <= Math.min(last.number, first.number + LIT_LINES); line++) {
+    ranges.push(Decoration.line({ class: "lit-line" }).range(doc.line(line).from));
+  }
+  const isPartOfLine = first.number === last.number && first.text.trim().length > to - from + 1;
+  if (isPartOfLine) ranges.push(Decoration.mark({ class: "lit-span" }).range(from, to));
+  return Decoration.set(ranges, true);
+}
+
+const litField = StateField.define<DecorationSet>({
+  create: (): DecorationSet => Decoration.none,
+  update(value, transaction): DecorationSet {
+    const span = transaction.effects.find((effect) => effect.is(setLit))?.value;
+    if (span) return lit(transaction.newDoc, span[0], span[1]);
+    return transaction.docChanged ? Decoration.none : value;
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+function leave(view: EditorView): boolean {
+  view.contentDOM.blur();
+  return true;
+}
+
+export class Editor {
+  private readonly view: EditorView;
+
+  constructor(parent: Element, doc: string, onChange: (text: string) => void, onPoint: (offset: number) => void) {
+    let pointed = -1;
+    const point = (offset: number): void => {
+      if (offset !== pointed && !hasCrashed()) onPoint(offset);
+      pointed = offset;
+    };
+    this.view = new EditorView({
+      parent,
+      doc,
+      extensions: [
+        lineNumbers(),
+        history(),
+        keymap.of([{ key: "Escape", run: leave }, ...defaultKeymap, ...historyKeymap]),
+        placeholder("Paste a program, or pick an example."),
+        highlighting,
+        litField,
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
+        EditorView.updateListener.of((update): void => {
+          if (update.docChanged) (hasCrashed() ? saveText : onChange)(update.state.doc.toString());
+        }),
+        EditorView.domEventObservers({
+          mousemove: (event, view): void => point(view.lineBlockAtHeight(event.clientY - view.documentTop).from),
+          mouseleave: (): void => point(-1),
+        }),
+      ],
+    });
+  }
+
+  private clamp(offset: number): number {
+    return Math.min(offset, this.view.state.doc.length);
+  }
+
+  load(text: string): void {
+    const changes = { from: 0, to: this.view.state.doc.length, insert: text };
+    this.view.dispatch({
+      changes,
+      selection: { anchor: 0 },
+      scrollIntoView: true,
+      annotations: isolateHistory.of("full"),
+    });
+  }
+
+  mark(json: string): void {
+    const { diagnostics, names }: Markup = JSON.parse(json);
+    const placed = diagnostics.map((each) => ({ ...each, from: this.clamp(each.from), to: this.clamp(each.to) }));
+    this.view.dispatch(setDiagnostics(this.view.state, placed), { effects: names ? setNames.of(names) : [] });
+  }
+
+  light(from: number, to: number, scroll: boolean): void {
+    this.view.dispatch({ effects: setLit.of([this.clamp(from), this.clamp(to)]) });
+    if (!scroll || from >= to || this.view.hasFocus) return;
+    // CodeMirror's own scrolling would move the page as well, which on a phone hides the graph.
+    this.view.requestMeasure({
+      key: this,
+      read(view): number | undefined {
+        const [top, { scrollTop, clientHeight }] = [
+          view.lineBlockAt(Math.min(from, view.state.doc.length)).top,
+          view.scrollDOM,
+        ];
+        return top < scrollTop || top > scrollTop + clientHeight - 60 ? top - clientHeight / 3 : undefined;
+      },
+      write(top, view): void {
+        if (top !== undefined) view.scrollDOM.scrollTop = top;
+      },
+    });
+  }
+
+  visit(offset: number): void {
+    this.view.dispatch({ selection: { anchor: this.clamp(offset) }, scrollIntoView: true });
+    this.view.focus();
+  }
+}

@@ -1,0 +1,100 @@
+//! Which part of a picture a pane shows.
+
+use phiscope_draw::{Point, Rect};
+
+const MARGIN: f32 = 16.0;
+/// A picture that fits only below this scale is too small to read, so the view goes to the step instead.
+const READABLE: f32 = 0.5;
+const CLOSE_UP: f32 = 0.9;
+const LARGEST_FIT: f32 = 1.45;
+
+/// Widths and heights.
+pub(crate) type Size = (f32, f32);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Camera {
+    /// The point of the picture that is in the middle of the pane.
+    pub(crate) centre: Point,
+    pub(crate) scale: f32,
+    /// Once the user has chosen a scale, following a step only pans.
+    pub(crate) manual: bool,
+}
+
+impl Camera {
+    pub(crate) fn fit(picture: Size, pane: Size) -> Camera {
+        let ratio = |pane: f32, picture: f32| (pane - 2.0 * MARGIN).max(1.0) / picture.max(1.0);
+        let scale = ratio(pane.0, picture.0).min(ratio(pane.1, picture.1)).min(LARGEST_FIT);
+        Camera { centre: Point { x: picture.0 / 2.0, y: picture.1 / 2.0 }, scale, manual: false }
+    }
+
+    pub(crate) fn window(self, pane: Size) -> Rect {
+        let (width, height) = (pane.0 / self.scale, pane.1 / self.scale);
+        Rect { x: self.centre.x - width / 2.0, y: self.centre.y - height / 2.0, width, height }
+    }
+
+    /// Moves by pixels of the pane.
+    pub(crate) fn pan(self, dx: f32, dy: f32) -> Camera {
+        Camera {
+            centre: Point { x: self.centre.x - dx / self.scale, y: self.centre.y - dy / self.scale },
+            manual: true,
+            ..self
+        }
+    }
+
+    /// Zooms about a point, given in pixels from the middle of the pane, which stays where it is.
+    pub(crate) fn zoom(self, factor: f32, about: Point) -> Camera {
+        let held = self.pan(-about.x, -about.y);
+        Camera { scale: (self.scale * factor).clamp(0.001, 4.0), ..held }.pan(about.x, about.y)
+    }
+
+    pub(crate) fn visit(self, spot: Rect) -> Camera {
+        Camera { centre: spot.centre(), scale: self.scale.max(CLOSE_UP), manual: true }
+    }
+
+    /// Brings what a step is about into view, and stays still if it is there.
+    pub(crate) fn follow(mut self, spot: Option<Rect>, picture: Size, pane: Size) -> Camera {
+        let whole = Camera::fit(picture, pane);
+        if !self.manual && (whole.scale >= READABLE || spot.is_none() && self.scale < CLOSE_UP) {
+            return whole;
+        }
+        let Some(spot) = spot else { return self };
+        if !self.manual {
+            self.scale = CLOSE_UP;
+        }
+        let (window, spot) = (self.window(pane), spot.grown(MARGIN / self.scale));
+        // Along one axis: centre the spot, or its start if it is too long, but show no more emptiness than needed.
+        let axis = |centre: f32, seen: f32, start: f32, length: f32, picture: f32| {
+            let edge = (seen / 2.0 - MARGIN / self.scale).min(picture / 2.0);
+            let is_in_view = start >= centre - seen / 2.0 && start + length <= centre + seen / 2.0;
+            if is_in_view { centre } else { (start + length.min(seen) / 2.0).min(picture - edge).max(edge) }
+        };
+        let x = axis(self.centre.x, window.width, spot.x, spot.width, picture.0);
+        Camera { centre: Point { x, y: axis(self.centre.y, window.height, spot.y, spot.height, picture.1) }, ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PANE: Size = (600.0, 400.0);
+
+    #[test]
+    fn a_small_picture_stays_whole_and_a_large_one_is_followed() {
+        let spot = Rect { x: 100.0, y: 300.0, width: 120.0, height: 60.0 };
+        let small = Camera::fit((400.0, 400.0), PANE);
+        assert_eq!(small.follow(Some(spot), (400.0, 400.0), PANE), small);
+
+        let large = (9000.0, 9000.0);
+        let near = Camera::fit(large, PANE).follow(Some(spot), large, PANE);
+        assert_eq!(near.window(PANE).union(spot), near.window(PANE));
+        assert!(near.scale >= READABLE);
+        assert_eq!(near.follow(Some(Rect { y: 320.0, ..spot }), large, PANE), near);
+    }
+
+    #[test]
+    fn zooming_holds_the_point_under_the_pointer() {
+        let before = Camera { centre: Point { x: 50.0, y: 50.0 }, scale: 1.0, manual: false };
+        assert_eq!(before.zoom(2.0, Point { x: 100.0, y: -40.0 }).centre, Point { x: 100.0, y: 30.0 });
+    }
+}

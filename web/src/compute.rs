@@ -1,0 +1,56 @@
+//! Makes the run for the current text and request, in slices, between which a keystroke can overtake it.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gloo::timers::future::TimeoutFuture;
+use js_sys::Date;
+use phiscope_story::{Job, Request};
+use yew::prelude::*;
+
+use crate::state::Action;
+
+/// Work gives way to the user after this many milliseconds.
+const SLICE: f64 = 30.0;
+/// After a run that needed more than a slice, the next waits this long for the typing to pause.
+const PAUSE: u32 = 250;
+/// A text this long is taken to be slow before it has been tried.
+const LONG_TEXT: usize = 200_000;
+
+#[hook]
+pub(crate) fn use_run(text: Rc<str>, request: Request, document: u32, send: Callback<Action>) {
+    let was_slow = use_memo((), |()| Cell::new(false));
+    use_effect_with((text, request, document), move |(text, request, _)| {
+        let overtaken = Rc::new(Cell::new(false));
+        yew::platform::spawn_local(run(text.clone(), request.clone(), overtaken.clone(), was_slow, send));
+        move || overtaken.set(true)
+    });
+}
+
+async fn run(
+    text: Rc<str>,
+    request: Request,
+    overtaken: Rc<Cell<bool>>,
+    was_slow: Rc<Cell<bool>>,
+    send: Callback<Action>,
+) {
+    let mut job = Job::new(&text, request);
+    if was_slow.get() || text.len() > LONG_TEXT {
+        send.emit(Action::Busy(job.activity()));
+        TimeoutFuture::new(PAUSE).await;
+    }
+    let (start, mut slice) = (Date::now(), Date::now());
+    while !overtaken.get() {
+        let outcome = job.advance();
+        if Date::now() - slice > SLICE {
+            send.emit(Action::Busy(if outcome.is_some() { "Drawing".to_owned() } else { job.activity() }));
+            // Long enough for the message to be painted.
+            TimeoutFuture::new(17).await;
+            slice = Date::now();
+        }
+        if let Some(outcome) = outcome.filter(|_| !overtaken.get()) {
+            was_slow.set(Date::now() - start > SLICE);
+            return send.emit(Action::Ran(outcome.map(Box::new)));
+        }
+    }
+}

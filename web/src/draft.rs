@@ -1,0 +1,93 @@
+//! What survives a reload. Choices are stored by the ids that the command uses; one that is unknown is left out.
+
+use phiscope_draw::Layout;
+use phiscope_engine::Form;
+use phiscope_syntax::{Language, Notation};
+use serde::{Deserialize, Serialize};
+
+use crate::state::State;
+
+/// `crash.ts` writes the `text` of this record too.
+const KEY: &str = "phiscope.draft";
+const VERSION: u32 = 1;
+
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Draft {
+    version: u32,
+    text: std::rc::Rc<str>,
+    language: Option<String>,
+    function: Option<String>,
+    form: Option<String>,
+    notation: Option<String>,
+    layout: Option<String>,
+    dark: Option<bool>,
+}
+
+pub(crate) fn by_id<T: Copy>(all: &[T], id: fn(T) -> &'static str, wanted: Option<&str>) -> Option<T> {
+    all.iter().copied().find(|&value| Some(id(value)) == wanted)
+}
+
+impl Draft {
+    pub(crate) fn of(state: &State) -> Draft {
+        Draft {
+            version: VERSION,
+            text: state.text.clone(),
+            language: state.request.language.map(|language| language.id().into()),
+            function: state.request.function.clone(),
+            form: state.request.options.form.map(|form| form.id().into()),
+            notation: state.notation.map(|notation| notation.id().into()),
+            layout: Some(state.layout.id().into()),
+            dark: state.dark,
+        }
+    }
+
+    pub(crate) fn into_state(self) -> State {
+        let mut state = State::new(self.text);
+        state.request.language = by_id(Language::ALL, Language::id, self.language.as_deref());
+        state.request.function = self.function;
+        state.request.options.form = by_id(Form::ALL, Form::id, self.form.as_deref());
+        state.notation = by_id(Notation::ALL, Notation::id, self.notation.as_deref());
+        state.layout = by_id(Layout::ALL, Layout::id, self.layout.as_deref()).unwrap_or_default();
+        state.dark = self.dark;
+        state
+    }
+
+    pub(crate) fn load() -> Option<Draft> {
+        serde_json::from_str(&storage()?.get_item(KEY).ok()??).ok()
+    }
+
+    /// False if the browser refuses, as it does when the text is very long or storage is turned off.
+    pub(crate) fn save(&self) -> bool {
+        storage()
+            .zip(serde_json::to_string(self).ok())
+            .is_some_and(|(storage, json)| storage.set_item(KEY, &json).is_ok())
+    }
+}
+
+fn storage() -> Option<web_sys::Storage> {
+    gloo::utils::window().local_storage().ok()?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const VERSION_1: &str = r#"{"version":1,"text":"@f {\n}","language":"bril","function":"f","form":"pruned","notation":"phi","layout":"curved","dark":true}"#;
+
+    #[test]
+    fn a_version_1_draft_opens_whole() {
+        let state = serde_json::from_str::<Draft>(VERSION_1).unwrap().into_state();
+        assert_eq!(&*state.text, "@f {\n}");
+        assert_eq!((state.request.language, state.request.function.as_deref()), (Some(Language::Bril), Some("f")));
+        assert_eq!((state.request.options.form, state.notation), (Some(Form::Pruned), Some(Notation::Phi)));
+        assert_eq!((state.layout, state.dark), (Layout::Curved, Some(true)));
+        assert_eq!(serde_json::to_string(&Draft::of(&state)).unwrap(), VERSION_1);
+    }
+
+    #[test]
+    fn an_unknown_choice_costs_no_text() {
+        let draft: Draft = serde_json::from_str(r#"{"version":1,"text":"x = 1","form":"other"}"#).unwrap();
+        let state = draft.into_state();
+        assert_eq!((&*state.text, state.request.options.form), ("x = 1", None));
+    }
+}

@@ -1,0 +1,35 @@
+//! What `web/shim` offers: the editor, and a few things that only a script can do.
+
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+
+#[wasm_bindgen(js_namespace = phiscope)]
+extern "C" {
+    pub(crate) type Editor;
+
+    /// `on_point` gets the UTF-16 offset of the line under the pointer, or -1.
+    #[wasm_bindgen(constructor)]
+    pub(crate) fn new(parent: &Element, text: &str, on_change: &JsValue, on_point: &JsValue) -> Editor;
+
+    /// Replaces the text in one change, which undo takes back.
+    #[wasm_bindgen(method)]
+    pub(crate) fn load(this: &Editor, text: &str);
+
+    /// Takes the JSON of `Markup` in `editor.ts`.
+    #[wasm_bindgen(method)]
+    pub(crate) fn mark(this: &Editor, markup: &str);
+
+    #[wasm_bindgen(method)]
+    pub(crate) fn light(this: &Editor, from: usize, to: usize, scroll: bool);
+
+    #[wasm_bindgen(method)]
+    pub(crate) fn visit(this: &Editor, offset: usize);
+
+    /// Scrolls panels to the step's rows and, if `flies`, sends a name from its stack to its use.
+    pub(crate) fn settle(flies: bool);
+
+    #[wasm_bindgen(js_name = prefersDark)]
+    pub(crate) fn prefers_dark() -> bool;
+
+    pub(crate) fn copy(text: &str, done: &JsValue);
+}

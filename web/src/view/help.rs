@@ -1,0 +1,40 @@
+//! The list of keys, and a reminder of the language.
+
+use yew::prelude::*;
+
+use crate::keys;
+
+const SYNTAX: &[(&str, &str)] = &[
+    ("x = a + 1", "Assign"),
+    ("loop:", "Label a block"),
+    ("if a < b goto A else B", "Branch; without else, fall through"),
+    ("goto A, return x, print x", "Jump, leave, print"),
+    ("x = ?, use x", "Assign or use, details left open"),
+    ("A -> B, C", "Give a graph by its edges"),
+    ("defs x: A, C", "Mark blocks, to see their iterated frontier"),
+    ("while (c) { … }", "C-like statements work too"),
+];
+
+#[derive(PartialEq, Properties)]
+pub(crate) struct Props {
+    pub(crate) dialog: NodeRef,
+}
+
+#[component]
+pub(crate) fn Help(Props { dialog }: &Props) -> Html {
+    let list = |rows: &[(&str, &str)]| {
+        html! {
+            <dl> for (term, meaning) in rows { <dt>{*term}</dt><dd>{*meaning}</dd> } </dl>
+        }
+    };
+    html! {
+        <dialog ref={dialog} aria-label="Keys and syntax">
+            <h2>{"Keys"}</h2>
+            {list(keys::HELP)}
+            <h2>{"Writing a program"}</h2>
+            {list(SYNTAX)}
+            <p>{"Point at a block to see what it dominates and its frontier, or at a name to see its definition and uses."}</p>
+            <form method="dialog"><button class="primary">{"Close"}</button></form>
+        </dialog>
+    }
+}

@@ -1,0 +1,94 @@
+//! What the current algorithm holds: lists, tables and the rename stacks.
+
+use std::ops::Range;
+
+use phiscope_story::{Mention, Panel, Row, Stack, Stacks};
+use yew::prelude::*;
+
+use super::{Moment, piece, pieces};
+
+#[derive(PartialEq, Properties)]
+pub(crate) struct Props {
+    pub(crate) moment: Option<Moment>,
+    pub(crate) pointed: Mention,
+}
+
+#[component]
+pub(crate) fn Holdings(Props { moment, pointed }: &Props) -> Html {
+    // A page that the user has turned to holds until the next step.
+    let turned = use_state_eq(|| (0, 0));
+    let step = moment.as_ref().map_or(0, |moment| moment.step);
+    let turns = if turned.0 == step { turned.1 } else { 0 };
+    let turn = Callback::from(move |by: isize| turned.set((step, turns + by)));
+    let frame = moment.as_ref().map(Moment::frame);
+    let (panels, stacks) =
+        (frame.map(|frame| frame.panels(turns)).unwrap_or_default(), frame.and_then(|frame| frame.stacks(turns)));
+    html! {
+        <div class="holdings">
+            for each in &panels { {panel(each, *pointed, &turn)} }
+            <section class={classes!("panel", "stacks", stacks.is_none().then_some("idle"))} aria-label="Rename stacks">
+                <div class="bar">
+                    <h2>{"Rename stacks"}</h2>
+                    {stacks.as_ref().map_or(html! { <span class="aside">{"empty until renaming"}</span> }, |stacks| pager(&stacks.page, stacks.length, &turn))}
+                </div>
+                if let Some(Stacks { stacks, .. }) = &stacks {
+                    <div class="scroll shelf" tabindex="0"> for each in stacks { {stack(each, *pointed)} } </div>
+                }
+            </section>
+        </div>
+    }
+}
+
+fn pager(page: &Range<usize>, length: usize, turn: &Callback<isize>) -> Html {
+    html! {
+        if page.len() < length {
+            <span class="aside">{format!("{}–{} of {length}", page.start + 1, page.end)}</span>
+            <button class="quiet" aria-label="Earlier entries" disabled={page.start == 0} onclick={turn.reform(|_| -1)}>{"‹"}</button>
+            <button class="quiet" aria-label="Later entries" disabled={page.end == length} onclick={turn.reform(|_| 1)}>{"›"}</button>
+        }
+    }
+}
+
+fn panel(panel: &Panel, pointed: Mention, turn: &Callback<isize>) -> Html {
+    match panel {
+        Panel::List { title, items, length } => html! {
+            <section class="panel list" aria-label={*title}>
+                <div class="bar"><h2>{*title}</h2><span class="aside">{if *length == 0 { "empty".to_owned() } else { length.to_string() }}</span></div>
+                <ol class="scroll" tabindex="0">
+                    for item in items { <li key={item.text.clone()}>{piece(item, pointed)}</li> }
+                    if items.len() < *length { <li class="more">{"…"}</li> }
+                </ol>
+            </section>
+        },
+        Panel::Table { title, headers, rows, page, length } => html! {
+            <section class="panel table" aria-label={*title}>
+                <div class="bar"><h2>{*title}</h2>{pager(page, *length, turn)}</div>
+                <div class="scroll" tabindex="0">
+                    <table>
+                        <thead><tr> for header in *headers { <th scope="col">{*header}</th> } </tr></thead>
+                        <tbody>
+                            for Row { cells, current, .. } in rows {
+                                <tr class={classes!(current.then_some("current"))}> for cell in cells { <td>{pieces(cell, pointed)}</td> } </tr>
+                            }
+                        </tbody>
+                    </table>
+                </div>
+            </section>
+        },
+    }
+}
+
+fn stack(Stack { variable, entries, height, current, .. }: &Stack, pointed: Mention) -> Html {
+    let colour = if let Mention::Name { colour, .. } = variable.mention { colour } else { 0 };
+    html! {
+        <div key={variable.text.clone()} class={classes!("stack", current.then_some("current"))} style={format!("--own:var(--c{colour})")}>
+            <ol aria-label={format!("Stack of {}, top first", variable.text)}>
+                for (depth, (value, block)) in entries.iter().enumerate() {
+                    <li key={height - depth}><span class="value">{piece(value, pointed)}</span><small>{piece(block, pointed)}</small></li>
+                }
+            </ol>
+            if entries.len() < *height { <p class="more">{format!("{} more", height - entries.len())}</p> }
+            <p class="base">{piece(variable, pointed)}</p>
+        </div>
+    }
+}

@@ -1,0 +1,116 @@
+//! The panels, a file each, and the few pieces that they share.
+
+mod editor;
+mod flow;
+mod gestures;
+mod header;
+mod help;
+mod holdings;
+mod minimap;
+mod player;
+mod program;
+mod pseudocode;
+mod result;
+mod search;
+mod shapes;
+mod timeline;
+mod tree;
+mod viewport;
+
+pub(crate) use flow::FlowPane;
+pub(crate) use header::Header;
+pub(crate) use help::Help;
+pub(crate) use holdings::Holdings;
+pub(crate) use player::Player;
+pub(crate) use program::Program;
+pub(crate) use pseudocode::Pseudocode;
+pub(crate) use tree::TreePane;
+
+use std::rc::Rc;
+
+use cranelift_entity::EntityRef;
+use phiscope_ir::{Block, Var};
+use phiscope_story::{Frame, Mention, Piece, Story, Telling};
+use web_sys::{Element, HtmlSelectElement};
+use yew::prelude::*;
+
+use crate::state::Shown;
+
+/// A run and a step: all that a panel needs.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Moment {
+    pub(crate) shown: Shown,
+    pub(crate) step: usize,
+    pub(crate) telling: Rc<Telling>,
+}
+
+impl Moment {
+    fn story(&self) -> &Story {
+        &self.shown.run.story
+    }
+
+    fn frame(&self) -> Frame<'_> {
+        self.story().frame(self.step)
+    }
+}
+
+/// The value of `data-mention`, by which one listener at the root learns what is pointed at in any panel.
+fn mention_code(mention: Mention) -> Option<String> {
+    match mention {
+        Mention::Nothing => None,
+        Mention::Block(block) => Some(format!("b{}", block.index())),
+        Mention::Name { name, .. } => Some(format!("n{}", name.index())),
+    }
+}
+
+pub(crate) fn mention_at(element: &Element, story: &Story) -> Mention {
+    let code = element.closest("[data-mention]").ok().flatten().and_then(|found| found.get_attribute("data-mention"));
+    match code.as_ref().and_then(|code| Some((code.get(..1)?, code[1..].parse().ok()?))) {
+        Some(("b", index)) if index < story.function().block_count() => Mention::Block(Block::new(index)),
+        Some(("n", index)) if index < story.function().names().len() => story.name(Var::new(index)).mention,
+        _ => Mention::Nothing,
+    }
+}
+
+fn piece(piece: &Piece, pointed: Mention) -> Html {
+    let kind = match piece.mention {
+        Mention::Nothing => return html! { {&piece.text} },
+        Mention::Block(_) => "block-name".to_owned(),
+        Mention::Name { colour, .. } => format!("var c{colour}"),
+    };
+    let class = classes!(kind, (piece.mention == pointed).then_some("lit"));
+    html! { <span {class} data-mention={mention_code(piece.mention)}>{&piece.text}</span> }
+}
+
+fn pieces(pieces: &[Piece], pointed: Mention) -> Html {
+    pieces.iter().map(|each| piece(each, pointed)).collect()
+}
+
+#[derive(PartialEq, Properties)]
+struct ChoiceProps {
+    label: &'static str,
+    /// Values and their titles.
+    options: Vec<(String, String)>,
+    value: String,
+    onpick: Callback<String>,
+}
+
+#[component]
+fn Choice(ChoiceProps { label, options, value, onpick }: &ChoiceProps) -> Html {
+    let select = use_node_ref();
+    // Once a user has picked an option, the `selected` attribute no longer decides what shows.
+    use_effect_with((select.clone(), value.clone(), options.clone()), |(select, value, _)| {
+        select.cast::<HtmlSelectElement>().inspect(|select| select.set_value(value));
+    });
+    let onchange = onpick.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
+    html! {
+        <select ref={select} aria-label={*label} title={*label} {onchange}>
+            for (value, title) in options { <option value={value.clone()}>{title}</option> }
+        </select>
+    }
+}
+
+/// Options for `Choice` from one of the engine's tables, titled by their ids.
+fn options<T: Copy>(all: &[T], id: fn(T) -> &'static str) -> Vec<(String, String)> {
+    all.iter().map(|&value| (id(value).to_owned(), id(value)[..1].to_uppercase() + &id(value)[1..])).collect()
+}

@@ -1,0 +1,160 @@
+//! The left panel: the program with its messages, or the result.
+
+use std::rc::Rc;
+
+use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
+use phiscope_story::{Mention, Request};
+use phiscope_syntax::{Diagnostic, Language, Notation};
+use wasm_bindgen::JsCast;
+use web_sys::{FileList, HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use super::editor::Editor;
+use super::header::ask;
+use super::result::ResultPane;
+use super::{Choice, Moment};
+use crate::draft::by_id;
+use crate::examples;
+use crate::state::{Action, Shown};
+
+#[derive(PartialEq, Properties)]
+pub(crate) struct Props {
+    pub(crate) text: Rc<str>,
+    pub(crate) document: u32,
+    pub(crate) moment: Option<Moment>,
+    pub(crate) pointed: Mention,
+    pub(crate) request: Request,
+    pub(crate) errors: Rc<[Diagnostic]>,
+    pub(crate) notice: Option<String>,
+    pub(crate) notation: Option<Notation>,
+    pub(crate) send: Callback<Action>,
+}
+
+#[component]
+pub(crate) fn Program(
+    Props { text, document, moment, pointed, request, errors, notice, notation, send }: &Props,
+) -> Html {
+    let shows_result = use_state_eq(|| false);
+    use_effect_with((*document, shows_result.setter()), |(_, shows_result)| shows_result.set(false));
+    use_dropped_files(send.clone());
+    let tab = |title: &'static str, is_result: bool| {
+        let (selected, shows_result) = (*shows_result == is_result, shows_result.clone());
+        html! { <button role="tab" aria-selected={selected.to_string()} onclick={move |_| shows_result.set(is_result)}>{title}</button> }
+    };
+    let shown = moment.as_ref().map(|moment| moment.shown.clone());
+    html! {
+        <section class="panel program" aria-label="Source">
+            <div class="bar">
+                <div role="tablist" aria-label="Input or output">{tab("Program", false)}{tab("Result", true)}</div>
+                <Opener {send} />
+            </div>
+            <div class="tab" hidden={*shows_result}>
+                <Editor text={text.clone()} {document} moment={moment.clone()} pointed={*pointed} errors={errors.clone()} {send} />
+            </div>
+            if let Some(shown) = shown.clone().filter(|_| *shows_result) {
+                <ResultPane run={shown.run} notation={*notation} {send} />
+            }
+            if let Some(notice) = notice {
+                <p class="notice" role="alert">{notice}<button onclick={send.reform(|_| Action::Notify(None))}>{"Dismiss"}</button></p>
+            }
+            <Reading {shown} request={request.clone()} {send} />
+        </section>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct OpenerProps {
+    send: Callback<Action>,
+}
+
+#[component]
+fn Opener(OpenerProps { send }: &OpenerProps) -> Html {
+    let pick_example = send.filter_reform(|event: Event| {
+        let select: HtmlSelectElement = event.target_unchecked_into();
+        let example = examples::titled(&select.value());
+        select.set_value("");
+        example.map(|example| Action::Open(example.text.to_owned()))
+    });
+    let pick_file = use_callback(send.clone(), |event: Event, send| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        open(input.files(), send.clone());
+        input.set_value("");
+    });
+    html! {
+        <>
+            <label class="quiet file">{"Open"}<input type="file" aria-label="Open a file" onchange={pick_file} /></label>
+            <select class="examples" aria-label="Examples" onchange={move |event| _ = pick_example.emit(event)}>
+                <option value="" selected=true hidden=true>{"Examples"}</option>
+                for (group, examples) in examples::GROUPS {
+                    <optgroup label={*group}> for example in *examples { <option>{example.title}</option> } </optgroup>
+                }
+            </select>
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct ReadingProps {
+    shown: Option<Shown>,
+    request: Request,
+    send: Callback<Action>,
+}
+
+/// How the text is read: its language, and which function is shown.
+#[component]
+fn Reading(ReadingProps { shown, request, send }: &ReadingProps) -> Html {
+    let run = shown.as_ref().map(|shown| &shown.run);
+    let detected =
+        run.filter(|_| request.language.is_none()).map(|run| format!("{} (detected)", run.program.language().title()));
+    let mut languages = vec![(String::new(), detected.unwrap_or("Detect the language".to_owned()))];
+    languages.extend(Language::ALL.iter().map(|language| (language.id().to_owned(), language.title().to_owned())));
+    let names = run.iter().flat_map(|run| run.program.functions()).map(|function| function.signature().name.clone());
+    let functions: Vec<(String, String)> = names.map(|name| (name.clone(), name)).collect();
+    html! {
+        <div class="bar foot">
+            <Choice label="Language" options={languages} value={request.language.map_or("", Language::id)}
+                onpick={ask(send, request, |request, id| request.language = by_id(Language::ALL, Language::id, Some(id)))} />
+            if let Some(run) = run.filter(|_| functions.len() > 1) {
+                <Choice label="Function" value={functions[run.function].0.clone()} options={functions}
+                    onpick={ask(send, request, |request, name| request.function = Some(name.to_owned()))} />
+            }
+        </div>
+    }
+}
+
+/// A file may be dropped anywhere. Capturing keeps the editor from pasting it as well.
+#[hook]
+fn use_dropped_files(send: Callback<Action>) {
+    use_effect_with((), move |()| {
+        let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
+        let listeners = ["dragover", "drop"].map(|kind| {
+            let send = send.clone();
+            EventListener::new_with_options(&gloo::utils::document(), kind, options, move |event| {
+                let transfer = event.dyn_ref::<DragEvent>().and_then(DragEvent::data_transfer);
+                if let Some(transfer) = transfer.filter(|transfer| transfer.types().includes(&"Files".into(), 0)) {
+                    event.prevent_default();
+                    event.stop_propagation();
+                    open(transfer.files().filter(|_| kind == "drop"), send.clone());
+                }
+            })
+        });
+        || drop(listeners)
+    });
+}
+
+fn open(files: Option<FileList>, send: Callback<Action>) {
+    let Some(file) = files.and_then(|files| files.get(0)).map(gloo::file::File::from) else { return };
+    yew::platform::spawn_local(async move {
+        let name = file.name();
+        let text = match phiscope_syntax::check_size(file.size() as usize) {
+            // The browser reads a byte-order mark, as the command does.
+            Ok(()) => gloo::file::futures::read_as_text(&file).await.map_err(|error| error.to_string()),
+            Err(error) => Err(error.message),
+        };
+        send.emit(match text {
+            // Left to the content, the language keeps up when other text is pasted later.
+            Ok(text) => Action::Open(text),
+            Err(reason) => Action::Notify(Some(format!("Could not open {name}: {reason}."))),
+        });
+    });
+}

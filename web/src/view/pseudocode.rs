@@ -1,0 +1,26 @@
+//! The current algorithm, with the line that is running lit.
+
+use yew::prelude::*;
+
+use super::Moment;
+
+#[derive(PartialEq, Properties)]
+pub(crate) struct Props {
+    pub(crate) moment: Option<Moment>,
+}
+
+#[component]
+pub(crate) fn Pseudocode(Props { moment }: &Props) -> Html {
+    let algorithm = moment.as_ref().map(|moment| moment.frame().algorithm());
+    let running = moment.as_ref().and_then(|moment| moment.telling.line);
+    html! {
+        <section class="panel algorithm" aria-label="Algorithm">
+            <div class="bar"><h2>{"Algorithm"}</h2><span class="aside">{algorithm.map(|algorithm| algorithm.credit)}</span></div>
+            <ol class="scroll" tabindex="0">
+                for (index, line) in algorithm.iter().flat_map(|algorithm| algorithm.lines).enumerate() {
+                    <li class={classes!((running == Some(index)).then_some("current"))} aria-current={(running == Some(index)).then_some("step")}>{*line}</li>
+                }
+            </ol>
+        </section>
+    }
+}

@@ -1,0 +1,35 @@
+//! A scene as SVG elements. Keys keep each element alive from step to step, and CSS moves it.
+
+use phiscope_draw::{Form, Run, Shape};
+use phiscope_story::Mention;
+use yew::prelude::*;
+use yew::virtual_dom::{VList, VNode};
+
+use super::mention_code;
+
+pub(super) fn shapes(shapes: Vec<Shape>) -> Html {
+    VNode::from(VList::with_children(shapes.into_iter().map(shape).collect(), None))
+}
+
+fn shape(Shape { key, class, at, form, .. }: Shape) -> Html {
+    let (x, y) = (at.x.to_string(), at.y.to_string());
+    match form {
+        Form::Rect { width, height, radius } => {
+            html! { <rect {key} {class} {x} {y} width={width.to_string()} height={height.to_string()} rx={radius.to_string()} /> }
+        }
+        Form::Path(d) => html! { <path {key} {class} {d} /> },
+        Form::Text(runs) => html! { <text {key} {class} {x} {y}> for each in runs { {run(each)} } </text> },
+        Form::Group(parts, block) => html! {
+            <g {key} {class} style={format!("transform:translate({x}px,{y}px)")}
+                data-mention={block.map(Mention::Block).and_then(mention_code)}>{shapes(parts)}</g>
+        },
+    }
+}
+
+fn run(Run { text, class, mention, .. }: Run) -> Html {
+    if class.is_empty() {
+        html! { {text} }
+    } else {
+        html! { <tspan {class} data-mention={mention_code(mention)}>{text}</tspan> }
+    }
+}

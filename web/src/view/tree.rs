@@ -1,0 +1,36 @@
+//! The dominator tree.
+
+use phiscope_draw::{Rect, Scene, tree_scene};
+use phiscope_story::Mention;
+use yew::prelude::*;
+
+use super::Moment;
+use super::viewport::Viewport;
+
+#[derive(PartialEq, Properties)]
+pub(crate) struct Props {
+    pub(crate) moment: Option<Moment>,
+    pub(crate) pointed: Mention,
+}
+
+#[component]
+pub(crate) fn TreePane(Props { moment, pointed }: &Props) -> Html {
+    let (picture, spot) = match moment.as_ref().map(|moment| (moment, &*moment.shown.plans)) {
+        Some((_, Err(_))) => (Err("This function is too large to draw.".to_owned()), None),
+        Some((moment, Ok((_, plan)))) if moment.frame().tree_parent(moment.story().function().entry()).is_some() => {
+            let focus = &moment.telling.focus;
+            let mut blocks = focus.block.into_iter().chain(focus.pointers.iter().map(|&(block, _)| block));
+            let spot =
+                blocks.find(|&block| moment.frame().tree_parent(block).is_some()).and_then(|block| plan.rect(block));
+            (Ok((plan.width, plan.height)), spot.map(|rect: Rect| rect.grown(24.0)))
+        }
+        _ => (Err("The tree grows here in the Dominators phase.".to_owned()), None),
+    };
+    let scene = use_callback(moment.clone(), |view, moment| {
+        match moment.as_ref().map(|moment| (moment, &*moment.shown.plans)) {
+            Some((moment, Ok((_, plan)))) => tree_scene(&moment.frame(), &moment.telling.focus, plan, &view),
+            _ => Scene::default(),
+        }
+    });
+    html! { <Viewport title="Dominator tree" class="tree" moment={moment.clone()} pointed={*pointed} {picture} {scene} {spot} /> }
+}
