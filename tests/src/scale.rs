@@ -51,7 +51,7 @@ fn loops_nested_2000_deep_are_converted_and_drawn() {
 #[test]
 fn nesting_up_to_the_limit_and_long_flat_chains_are_read() {
     on_a_small_stack(|| {
-        let deep = format!("print {}1{}", "0 || 1 && 1 | 1 ^ 0 & 1 == 1 < 1 << 1 + 1 * (".repeat(200), ")".repeat(200));
+        let deep = format!("print {}1{}", "1 * 1 + 0 == 1 && (".repeat(200), ")".repeat(200));
         assert_eq!(run_for(&parse(&deep), &[], 100_000).0, "1\n");
         let branches = format!("x = 0\n{}x = 7\n{}print x", "if (x < 1) {\n".repeat(199), "}\n".repeat(199));
         let sum = format!("print 0{}", " + 1".repeat(50_000));

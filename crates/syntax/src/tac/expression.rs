@@ -98,7 +98,11 @@ impl<'s> Parser<'s, '_> {
                 }
                 _ => self.unary()?,
             };
-            let right = self.operations(operand, precedence(op))?;
+            // An operator that binds more tightly nests as brackets would.
+            let right = match self.operator().filter(|&next| precedence(next) > precedence(op)) {
+                Some(_) => self.nested(|parser| parser.operations(operand, precedence(op)))?,
+                None => operand,
+            };
             let span = left.span.to(right.span);
             let is_logic = matches!(op, Binary::And | Binary::Or);
             match &mut left.kind {
