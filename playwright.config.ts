@@ -8,6 +8,10 @@ export default defineConfig({
   fullyParallel: true,
   timeout: 120_000,
   expect: { timeout: 20_000 },
+  projects: [
+{ name: "test", testMatch: "*.spec.ts" },
+{ name: "bench", testMatch: "*.bench.ts" },
+],
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 850 },

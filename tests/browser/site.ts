@@ -63,7 +63,7 @@ export class Site {
   }
 
   stack(variable) {
-    return this.page.getByRole("list", { name: `Stack of ${variable},` }).locator(".value");
+    return this.page.getByRole("list", { name: `Stack of ${variable},` }).locator(".top");
   }
 }
 

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
-use phiscope_engine::{Form, analyze, unassigned};
+use phiscope_engine::{Form, Pass, Walk, analyze, unassigned};
 
 use crate::random::{Sketch, VARIABLES};
-use crate::support::{check_prints, parse, run_for, ssa};
+use crate::support::{check_prints, convert, options, parse, run_for, ssa};
 
 type Set = BTreeSet<usize>;
 
@@ -141,6 +141,9 @@ fn random_programs_print_the_same_in_every_form_and_when_converted_twice() {
         let (expected, fault) = run_for(&parse(&source), &[], 100_000);
         assert_eq!(fault, None);
         check_prints(&source, &[], &expected);
+        let mut along_edges = options(Form::ALL[seed as usize % Form::ALL.len()]);
+        along_edges.walk = Walk::Edges;
+        assert_eq!(run_for(&convert(parse(&source), Pass::Ssa, along_edges), &[], 100_000).0, expected);
         check_prints(&ssa(&source, Form::Pruned).print(None, None), &[], &expected);
     }
 }

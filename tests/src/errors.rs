@@ -87,9 +87,16 @@ fn a_variable_assigned_on_some_paths_only_gets_a_warning_with_a_path() {
 
 #[test]
 fn damaged_examples_never_panic() {
-    let paths =
-        [examples("typed", "txt"), examples("typed", "tac"), examples("pitfalls", "tac"), examples(".", "bril")]
-            .concat();
+    let paths = [
+        examples("typed", "txt"),
+        examples("typed", "tac"),
+        examples("pitfalls", "tac"),
+        examples(".", "bril"),
+        examples("llvm", "ll"),
+        examples("typed", "dot"),
+        examples("typed", "mmd"),
+    ]
+    .concat();
     let sources: Vec<Vec<char>> = paths.iter().map(|path| read(path).chars().collect()).collect();
     let mut rng = Rng::with_seed(1);
     for _ in 0..6000 {

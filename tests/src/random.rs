@@ -49,6 +49,39 @@ impl Sketch {
         text
     }
 
+    /// LLVM IR of this shape, with its variables in slots. Some stores are of constants, some of the argument, and
+    /// some slots hold the address of another.
+    pub(crate) fn llvm(&self, name: &str) -> String {
+        let mut text = format!("define i32 @{name}(i32 noundef %n) {{\n  %p = alloca ptr\n");
+        VARIABLES.iter().for_each(|slot| writeln!(text, "  %{slot} = alloca i32").unwrap());
+        text += "  store ptr %z, ptr %p\n  br label %b0\n";
+        for (block, successors) in self.successors.iter().enumerate() {
+            writeln!(text, "b{block}:").unwrap();
+            for (line, &(read, assigned)) in self.code[block].iter().enumerate() {
+                let (id, mut value) = (format!("{block}_{line}"), ["7", "%n", "8"][(block + line) % 3].to_owned());
+                if let Some(read) = read {
+                    writeln!(text, "  %l{id} = load i32, ptr %{}\n  %a{id} = add i32 %l{id}, 1", VARIABLES[read])
+                        .unwrap();
+                    value = format!("%{}{id}", ["l", "a"][line % 2]);
+                }
+                match assigned {
+                    Some(3) if block == 0 => {
+                        writeln!(text, "  %q{id} = load ptr, ptr %p\n  store i32 {value}, ptr %q{id}")
+                    }
+                    Some(slot) => writeln!(text, "  store i32 {value}, ptr %{}", VARIABLES[slot]),
+                    None => Ok(()),
+                }
+                .unwrap();
+            }
+            let cases: String =
+                successors.iter().enumerate().skip(1).map(|(case, to)| format!(" i32 {case}, label %b{to}")).collect();
+            text += &successors
+                .first()
+                .map_or("  ret i32 0\n".to_owned(), |first| format!("  switch i32 %n, label %b{first} [{cases} ]\n"));
+        }
+        text + "}\n"
+    }
+
     /// A program of this shape that runs, prints as it goes, and ends when its fuel does.
     pub(crate) fn runnable(&self) -> String {
         let mut text = "x = 1\ny = 2\nx.1 = 3\nz = 4\nfuel = 40\n".to_owned();

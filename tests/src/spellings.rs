@@ -6,7 +6,7 @@ use phiscope_syntax::decode;
 use crate::support::{check_prints, examples, parse, read};
 
 /// Both texts are the same program.
-fn same(typed: &str, clean: &str) {
+pub(crate) fn same(typed: &str, clean: &str) {
     let code = |source: &str| {
         parse(source).print(None, None).lines().map(|line| line.split('#').next().unwrap().trim()).collect::<String>()
     };
@@ -88,7 +88,14 @@ fn c_like_statements_run_as_c_runs_them() {
 
 #[test]
 fn a_file_as_people_save_it_reads_as_a_clean_one() {
-    let paths = [examples("textbook", "tac"), examples("typed", "tac"), examples(".", "bril")].concat();
+    let paths = [
+        examples("textbook", "tac"),
+        examples("typed", "tac"),
+        examples(".", "bril"),
+        examples("typed", "dot"),
+        examples("typed", "mmd"),
+    ]
+    .concat();
     for clean in paths.iter().map(|path| read(path)) {
         let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         for typed in [

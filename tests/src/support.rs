@@ -23,7 +23,7 @@ pub(crate) fn options(form: Form) -> Options {
 
 pub(crate) fn convert(mut program: Program, pass: Pass, options: Options) -> Program {
     for function in program.functions_mut() {
-        pass.run(function, options, &mut Silent);
+        pass.run(function, options, &mut Silent).unwrap();
         pass.verify(function).unwrap();
     }
     program

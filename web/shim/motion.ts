@@ -31,7 +31,7 @@ export function settle(flies: boolean): void {
   pending = requestAnimationFrame(() => {
     document.querySelector(".flyer")?.remove();
     document.querySelectorAll(".scroll .current").forEach(reveal);
-    const source = document.querySelector(".stack.current li .value");
+    const source = document.querySelector(".stack.current li .top");
     const target = document.querySelector(".arriving");
     // A view that is gliding would take the target away in mid-flight.
     const still = !document.querySelector(".flow .stage")?.getAnimations().length;

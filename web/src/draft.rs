@@ -1,7 +1,7 @@
 //! What survives a reload. Choices are stored by the ids that the command uses; one that is unknown is left out.
 
 use phiscope_draw::Layout;
-use phiscope_engine::Form;
+use phiscope_engine::{Form, Walk};
 use phiscope_syntax::{Language, Notation};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,8 @@ pub(crate) struct Draft {
     language: Option<String>,
     function: Option<String>,
     form: Option<String>,
+    walk: Option<String>,
+    attributes: Option<bool>,
     notation: Option<String>,
     layout: Option<String>,
     dark: Option<bool>,
@@ -35,6 +37,8 @@ impl Draft {
             language: state.request.language.map(|language| language.id().into()),
             function: state.request.function.clone(),
             form: state.request.options.form.map(|form| form.id().into()),
+            walk: Some(state.request.options.walk.id().into()),
+            attributes: Some(state.request.in_full),
             notation: state.notation.map(|notation| notation.id().into()),
             layout: Some(state.layout.id().into()),
             dark: state.dark,
@@ -46,6 +50,8 @@ impl Draft {
         state.request.language = by_id(Language::ALL, Language::id, self.language.as_deref());
         state.request.function = self.function;
         state.request.options.form = by_id(Form::ALL, Form::id, self.form.as_deref());
+        state.request.options.walk = by_id(Walk::ALL, Walk::id, self.walk.as_deref()).unwrap_or_default();
+        state.request.in_full = self.attributes.unwrap_or_default();
         state.notation = by_id(Notation::ALL, Notation::id, self.notation.as_deref());
         state.layout = by_id(Layout::ALL, Layout::id, self.layout.as_deref()).unwrap_or_default();
         state.dark = self.dark;
@@ -72,7 +78,7 @@ fn storage() -> Option<web_sys::Storage> {
 mod tests {
     use super::*;
 
-    const VERSION_1: &str = r#"{"version":1,"text":"@f {\n}","language":"bril","function":"f","form":"pruned","notation":"phi","layout":"curved","dark":true}"#;
+    const VERSION_1: &str = r#"{"version":1,"text":"@f {\n}","language":"bril","function":"f","form":"pruned","walk":"edges","attributes":true,"notation":"phi","layout":"curved","dark":true}"#;
 
     #[test]
     fn a_version_1_draft_opens_whole() {

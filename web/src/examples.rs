@@ -41,7 +41,13 @@ menu! {
         "Numbered lines": "typed/numbered-lines.txt",
         "From a slide": "typed/from-slides.txt",
         "Pairs of numbers": "typed/pairs.tac",
+        "DOT": "typed/graph.dot",
+        "Mermaid": "typed/graph.mmd",
         "Bril": "collatz.bril",
+    }
+    "LLVM IR, with mem2reg" {
+        "A loop from clang": "llvm/sum.ll",
+        "Slots that stay, and a second round": "llvm/stays.ll",
     }
 }
 

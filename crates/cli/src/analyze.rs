@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use phiscope_engine::{BlockFacts, Form};
+use phiscope_engine::{BlockFacts, Form, Pass};
 use phiscope_ir::{Block, Function, Var};
 use serde::Serialize;
 
@@ -36,7 +36,7 @@ struct BlockReport<'a> {
 pub(crate) fn analyze(arguments: &Analyze, out: &mut dyn Write) -> Outcome {
     let input = Input::read(&arguments.source)?;
     let (program, chosen) = input.parse(&arguments.source)?;
-    let form = arguments.source.options().form.unwrap_or_default();
+    let form = Pass::building_ssa(&program.functions()[0]).form(arguments.source.options());
     let functions = &program.functions()[chosen];
     functions.iter().for_each(|function| input.show(&phiscope_story::warnings(function)));
     let report = Report { functions: functions.iter().map(|function| report(function, form)).collect() };

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
 use phiscope_draw::Layout;
-use phiscope_engine::{Form, Options, Pass};
+use phiscope_engine::{Form, Options, Pass, Walk};
 use phiscope_syntax::{Language, Notation};
 
 fn one_of<T: Copy + Send + Sync>(all: &'static [T], id: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
@@ -40,15 +40,18 @@ pub(crate) struct Source {
     /// Take only this function
     #[arg(long, value_name = "NAME")]
     pub(crate) function: Option<String>,
-    /// Where phis go [default: minimal]
+    /// Where phis go [default: minimal, and pruned for LLVM IR]
     #[arg(long, value_parser = one_of(Form::ALL, Form::id))]
     form: Option<Form>,
+    /// The order of renaming
+    #[arg(long, default_value = "dominators", value_parser = one_of(Walk::ALL, Walk::id))]
+    walk: Walk,
 }
 
 impl Source {
     pub(crate) fn options(&self) -> Options {
         let mut options = Options::default();
-        options.form = self.form;
+        (options.form, options.walk) = (self.form, self.walk);
         options
     }
 }
@@ -117,6 +120,9 @@ pub(crate) struct Draw {
     /// How to arrange the flow graph; curved is for small graphs
     #[arg(long, default_value = "layered", value_parser = one_of(Layout::ALL, Layout::id))]
     pub(crate) layout: Layout,
+    /// Show the attributes, alignment and metadata of LLVM IR
+    #[arg(long)]
+    pub(crate) attributes: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -75,11 +75,12 @@ fn steps(story: &Story) -> Steps<'_> {
     Steps { name: &function.signature().name, steps: (0..=story.last_step()).map(step).collect() }
 }
 
-pub(crate) fn draw(Draw { pipeline, view, step, format, layout }: &Draw, out: &mut dyn Write) -> Outcome {
+pub(crate) fn draw(Draw { pipeline, view, step, format, layout, attributes }: &Draw, out: &mut dyn Write) -> Outcome {
     let input = Input::read(&pipeline.source)?;
     let (program, chosen) = input.parse(&pipeline.source)?;
     let index = if chosen.len() == 1 { chosen.start } else { Run::default_function(&program) };
     let mut request = request(pipeline);
+    request.in_full = *attributes;
     // The input alone is drawn with no room kept for phis. A tree or a step needs the passes to have run.
     if step.is_none() && *view == Picture::Cfg {
         request.passes.get_or_insert_default();

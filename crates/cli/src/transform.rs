@@ -4,19 +4,22 @@ use std::io::Write;
 use std::ops::Range;
 
 use phiscope_ir::{Fault, Interpreter, Silent, Span};
-use phiscope_syntax::{Diagnostic, Program, Severity};
+use phiscope_syntax::{Diagnostic, Language, Program, Severity};
 
 use crate::arguments::{Opt, Pipeline, Run};
 use crate::input::Input;
 use crate::{Failure, Outcome};
 
-fn apply(pipeline: &Pipeline, program: &mut Program, functions: Range<usize>) -> Outcome {
+fn apply(input: &Input, pipeline: &Pipeline, program: &mut Program, functions: Range<usize>) -> Outcome {
     let language = program.language();
     if let Some(notation) = pipeline.notation.filter(|notation| !language.notations().contains(notation)) {
         return Err(Failure::Call(format!("{} cannot spell the notation `{}`", language.title(), notation.id())));
     }
     for function in &mut program.functions_mut()[functions] {
-        pipeline.passes.iter().flatten().for_each(|pass| pass.run(function, pipeline.source.options(), &mut Silent));
+        for pass in pipeline.passes.iter().flatten() {
+            pass.run(function, pipeline.source.options(), &mut Silent)
+                .map_err(|refusal| input.fail(&[phiscope_story::refused(refusal)]))?;
+        }
     }
     Ok(())
 }
@@ -25,7 +28,7 @@ pub(crate) fn opt(Opt { pipeline }: &Opt, out: &mut dyn Write) -> Outcome {
     let input = Input::read(&pipeline.source)?;
     let (mut program, chosen) = input.parse(&pipeline.source)?;
     let only = pipeline.source.function.as_ref().map(|_| chosen.start);
-    apply(pipeline, &mut program, chosen)?;
+    apply(&input, pipeline, &mut program, chosen)?;
     out.write_all(program.print(only, pipeline.notation).as_bytes())?;
     // The process is about to end, and freeing a large program piece by piece takes longer than printing it.
     std::mem::forget(program);
@@ -35,9 +38,13 @@ pub(crate) fn opt(Opt { pipeline }: &Opt, out: &mut dyn Write) -> Outcome {
 pub(crate) fn run(Run { pipeline, step_limit, arguments }: &Run, out: &mut dyn Write) -> Outcome {
     let input = Input::read(&pipeline.source)?;
     let (mut program, chosen) = input.parse(&pipeline.source)?;
+    if program.language() == Language::Llvm {
+        let error = Diagnostic::error(Span::default(), "running LLVM IR is not offered");
+        return Err(input.fail(&[error.hint("LLVM's own interpreter can: `phiscope opt FILE --passes mem2reg | lli`")]));
+    }
     let start = program.find("main").filter(|main| chosen.contains(main)).unwrap_or(chosen.start);
     let all = 0..program.functions().len();
-    apply(pipeline, &mut program, all)?;
+    apply(&input, pipeline, &mut program, all)?;
     let outcome = Interpreter::new(program.functions(), *step_limit, out).run(&program.functions()[start], arguments);
     out.flush()?;
     let error = match outcome {

@@ -119,10 +119,8 @@ impl Painter<'_> {
         ];
         let class = classes("block", &[&roles[..], &relation, &presence_classes(state.presence)].concat());
 
-        let (name, mut parts) = (
-            self.frame.story().function().block_name(block),
-            vec![Shape::rect("box", (0.0, 0.0), rect.width, rect.height, 7.0)],
-        );
+        let (name, mut parts) =
+            (&self.frame.story().block_name(block), vec![Shape::rect("box", (0.0, 0.0), rect.width, rect.height, 7.0)]);
         if self.view.scale >= CODE_SCALE {
             let badge = match relation {
                 [_, _, (_, true)] => "frontier".to_owned(),
@@ -188,6 +186,7 @@ impl Painter<'_> {
             &[
                 ("phi", line.is_phi),
                 ("new", line.is_new),
+                ("struck", line.struck),
                 ("current", is_current),
                 ("defines", defines),
                 ("uses", uses),
@@ -197,8 +196,7 @@ impl Painter<'_> {
 
     fn run(&self, inst: Inst, piece: Piece) -> Run {
         let is_slot = self.focus.inst == Some(inst) && piece.slot.is_some() && piece.slot == self.focus.slot;
-        let base =
-            if let Mention::Name { colour, .. } = piece.mention { format!("var c{colour}") } else { String::new() };
+        let base = piece.mention.class();
         let class = classes(
             &base,
             &[("slot", is_slot), ("arriving", is_slot && self.focus.from_stack), ("lit", self.is_pointed(&piece))],

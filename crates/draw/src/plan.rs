@@ -136,11 +136,20 @@ pub(crate) fn summary(size: usize) -> String {
 }
 
 fn size(story: &Story, block: Block, fold: Fold) -> (i32, i32) {
+    // A load may be wider or narrower than the copy that it becomes, so both ends of the story are measured.
+    let ends = [0, story.last_step()].map(|step| story.frame(step));
+    let measure = |line| wrap(line).iter().map(|row| room(row)).collect::<Vec<usize>>();
+    let larger = |(first, last): (Vec<usize>, Vec<usize>)| {
+        (0..first.len().max(last.len())).map(move |row| first.get(row).max(last.get(row)).copied().unwrap_or(0))
+    };
     let rows: Vec<usize> = match fold {
         Fold::Closed(size) => vec![summary(size).len()],
-        _ => story.frame(0).lines(block).flat_map(wrap).map(|row| room(&row)).collect(),
+        _ if story.function().signature().has_slots => {
+            ends[0].lines(block).map(measure).zip(ends[1].lines(block).map(measure)).flat_map(larger).collect()
+        }
+        _ => ends[0].lines(block).flat_map(measure).collect(),
     };
-    let name = columns(story.function().block_name(block)) + if fold == Fold::NoLoop { 0 } else { 2 };
+    let name = columns(&story.block_name(block)) + if fold == Fold::NoLoop { 0 } else { 2 };
     let width = (name as f32 * COLUMN + BADGE).max(rows.iter().max().map_or(0.0, |&widest| widest as f32 * COLUMN));
     ((width + 2.0 * PADDING).ceil() as i32, (HEADER + rows.len() as f32 * LINE + 5.0) as i32)
 }

@@ -51,7 +51,7 @@ impl Outline {
 impl TreePlan {
     pub fn new(story: &Story) -> TreePlan {
         let function = story.function();
-        let width = |block| (columns(function.block_name(block)) as f32 * COLUMN + 22.0).max(40.0).round();
+        let width = |block| (columns(&story.block_name(block)) as f32 * COLUMN + 22.0).max(40.0).round();
         let mut children: SecondaryMap<Block, Vec<Block>> = SecondaryMap::new();
         function
             .blocks()
@@ -107,7 +107,7 @@ pub(crate) fn branch(parent: Rect, child: Rect) -> Vec<Point> {
 }
 
 pub fn tree_scene(frame: &Frame, focus: &Focus, plan: &TreePlan, view: &View) -> Scene {
-    let (function, relation) = (frame.story().function(), Relation::new(frame, view));
+    let relation = Relation::new(frame, view);
     let (mut edges, mut lit, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
     for (block, rect) in plan.nodes.iter().filter_map(|(block, rect)| Some((block, (*rect)?))) {
         let Some(parent) = frame.tree_parent(block) else { continue };
@@ -129,7 +129,7 @@ pub fn tree_scene(frame: &Frame, focus: &Focus, plan: &TreePlan, view: &View) ->
             let roles = [("current", focus.block == Some(block)), ("involved", is_involved), ("finger", has_finger)];
             let parts = vec![
                 Shape::rect("box", (0.0, 0.0), rect.width, HEIGHT, HEIGHT / 2.0),
-                Shape::text("name", (rect.width / 2.0, 16.5), function.block_name(block)),
+                Shape::text("name", (rect.width / 2.0, 16.5), frame.story().block_name(block)),
             ];
             let class = classes("node", &[roles, relation.classes(frame, block)].concat());
             nodes.push(Shape::new(

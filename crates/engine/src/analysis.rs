@@ -6,7 +6,7 @@ use phiscope_ir::{Block, Edit, Editor, Function, Silent, Trace, Var};
 use crate::liveness::{self, Liveness, Source};
 use crate::sites::Sites;
 use crate::ssa::{Skeleton, variables};
-use crate::{Event, Form, place};
+use crate::{Event, Form, mem2reg, place};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -20,11 +20,17 @@ pub struct BlockFacts {
     pub phis: Vec<Var>,
 }
 
-/// The facts of each block, in the order of `function.blocks()`.
+/// The facts of each block, in the order of `function.blocks()`. Where variables live in stack slots, they are the
+/// slots that `mem2reg` can promote at once.
 pub fn analyze(function: &Function, form: Form) -> Vec<BlockFacts> {
     let skeleton = Skeleton::of(function, &mut Silent);
-    let sites = Sites::of_names(function, &skeleton.order);
-    let variables = variables(function, &sites);
+    let (sites, variables) = if function.signature().has_slots {
+        mem2reg::first_round(function, &skeleton)
+    } else {
+        let sites = Sites::of_names(function, &skeleton.order);
+        let variables = variables(function, &sites);
+        (sites, variables)
+    };
     let mut collector = Collector { function, facts: SecondaryMap::new() };
     let mut liveness = Liveness::new(&skeleton.graph, &skeleton.order, &sites);
     variables.iter().for_each(|&var| _ = liveness.walk(var, &mut collector));

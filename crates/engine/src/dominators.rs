@@ -6,7 +6,7 @@
 
 use cranelift_entity::EntityRef;
 use cranelift_entity::packed_option::PackedOption;
-use phiscope_ir::{Block, Edge};
+use phiscope_ir::{Block, Edge, Silent};
 
 use crate::flow::FlowGraph;
 use crate::order::Order;
@@ -136,9 +136,38 @@ impl Dominators {
         self.parents[block.index()].expand().filter(|&parent| parent != block)
     }
 
+    /// Each block's number in a preorder of the tree and the size of its subtree, which is 0 if it is unreachable.
+    pub(crate) fn subtrees(&self, order: &Order) -> Vec<(u32, u32)> {
+        let mut subtrees = vec![(0, 0); self.parents.len()];
+        for block in order.reverse_postorder().rev() {
+            subtrees[block.index()].1 += 1;
+            self.idom(block).inspect(|idom| subtrees[idom.index()].1 += subtrees[block.index()].1);
+        }
+        // How many numbers of each subtree have been given out, besides its root's.
+        let mut given = vec![0; self.parents.len()];
+        for (block, idom) in
+            order.reverse_postorder().filter_map(|block| Some((block.index(), self.idom(block)?.index())))
+        {
+            subtrees[block].0 = subtrees[idom].0 + 1 + given[idom];
+            given[idom] += subtrees[block].1;
+        }
+        subtrees
+    }
+
     /// Each block's children, in source order.
     pub(crate) fn children(&self, graph: &FlowGraph) -> Lists<Block, Block> {
         let pairs: Vec<_> = graph.blocks().iter().filter_map(|&block| Some((self.idom(block)?, block))).collect();
         Lists::group(graph.size(), &pairs)
     }
+}
+
+/// The immediate dominator of each node of any graph whose entry is node 0. The entry has none, and neither has a
+/// node that it does not reach.
+///
+/// # Panics
+/// If there is no node, or an edge names one that there is not.
+pub fn immediate_dominators(nodes: usize, edges: &[(u32, u32)]) -> Vec<Option<u32>> {
+    let graph = FlowGraph::from_pairs(nodes, edges);
+    let tree = Dominators::find(&graph, &Order::find(&graph, &mut Silent), &mut Silent);
+    graph.blocks().iter().map(|&block| tree.idom(block).map(Block::as_u32)).collect()
 }

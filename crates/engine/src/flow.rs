@@ -27,6 +27,15 @@ impl FlowGraph {
         FlowGraph { graph, blocks: function.blocks().to_vec() }
     }
 
+    pub(crate) fn from_pairs(nodes: usize, edges: &[(u32, u32)]) -> FlowGraph {
+        let mut graph = DiGraph::with_capacity(nodes, edges.len());
+        (0..nodes).for_each(|_| _ = graph.add_node(()));
+        for (index, &(from, to)) in edges.iter().enumerate().rev() {
+            graph.add_edge(from.into(), to.into(), Edge::new(index));
+        }
+        FlowGraph { graph, blocks: (0..nodes).map(Block::new).collect() }
+    }
+
     pub(crate) fn entry(&self) -> Block {
         self.blocks[0]
     }

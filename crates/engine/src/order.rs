@@ -37,12 +37,15 @@ const ON_STACK: Post = Post(u32::MAX);
 pub(crate) struct Order {
     postorder: Vec<Block>,
     numbers: Vec<Post>,
+    /// The edges of the search tree, as parent and child, in the order in which they were followed.
+    pub(crate) tree: Vec<(Block, Block)>,
 }
 
 impl Order {
     pub(crate) fn find(graph: &FlowGraph, trace: &mut impl Tracer) -> Order {
         trace.tell(Phase::Order);
         let (mut postorder, mut numbers) = (Vec::with_capacity(graph.size()), vec![UNSEEN; graph.size()]);
+        let mut tree = Vec::with_capacity(graph.size());
         let mut stack = vec![(graph.entry(), graph.successors(graph.entry()))];
         numbers[graph.entry().index()] = ON_STACK;
         trace.tell(Event::Enter { block: graph.entry(), by: None });
@@ -50,6 +53,7 @@ impl Order {
             match successors.next() {
                 Some((edge, next)) if numbers[next.index()] == UNSEEN => {
                     numbers[next.index()] = ON_STACK;
+                    tree.push((*block, next));
                     stack.push((next, graph.successors(next)));
                     trace.tell(Event::Enter { block: next, by: Some(edge) });
                 }
@@ -65,10 +69,10 @@ impl Order {
         for &block in graph.blocks().iter().filter(|block| numbers[block.index()] == UNSEEN) {
             trace.tell(Event::Unreachable(block));
         }
-        Order { postorder, numbers }
+        Order { postorder, numbers, tree }
     }
 
-    pub(crate) fn reverse_postorder(&self) -> impl Iterator<Item = Block> + '_ {
+    pub(crate) fn reverse_postorder(&self) -> impl DoubleEndedIterator<Item = Block> + '_ {
         self.postorder.iter().rev().copied()
     }
 

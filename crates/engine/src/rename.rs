@@ -8,49 +8,18 @@ use cranelift_entity::packed_option::PackedOption;
 use phiscope_ir::{Block, Edge, Editor, Inst, Op, Operand, Type, Var};
 
 use crate::ssa::Skeleton;
+use crate::walk::{self, Visitor, Walk};
 use crate::{Phase, Tracer};
 
 /// In each event `var` is the name as it was, and `name` its version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    Param {
-        var: Var,
-        name: Var,
-    },
-    Enter(Block),
-    /// The walk does not come here, so the block is renamed on its own.
-    Unreachable(Block),
-    Use {
-        inst: Inst,
-        index: u32,
-        var: Var,
-        name: Var,
-    },
-    Push {
-        inst: Inst,
-        index: u32,
-        var: Var,
-        name: Var,
-    },
-    Fill {
-        phi: Inst,
-        edge: Edge,
-        var: Var,
-        name: Var,
-    },
-    Pop {
-        var: Var,
-        name: Var,
-    },
-    /// Follows the block's pops.
-    Leave(Block),
-}
-
-enum Visit {
-    Enter(Block),
-    /// With the number of pushes that there were on entering.
-    Leave(Block, usize),
+    Param { var: Var, name: Var },
+    Use { inst: Inst, index: u32, var: Var, name: Var },
+    Push { inst: Inst, index: u32, var: Var, name: Var },
+    Fill { phi: Inst, edge: Edge, var: Var, name: Var },
+    Pop { var: Var, name: Var },
 }
 
 #[derive(Clone, Default)]
@@ -66,57 +35,27 @@ struct Renamer<'a, 'e, T> {
     variables: SecondaryMap<Var, Variable>,
     /// All stacks in one: each push, with the top that it covered.
     pushes: Vec<(Var, PackedOption<Var>)>,
-    phis: Vec<Inst>,
 }
 
-pub(crate) fn rename(editor: &mut Editor<impl Tracer>, skeleton: &Skeleton) {
-    editor.trace.tell(Phase::Rename);
-    let mut renamer = Renamer { editor, variables: SecondaryMap::new(), pushes: Vec::new(), phis: Vec::new() };
+pub(crate) fn rename(editor: &mut Editor<impl Tracer>, skeleton: &Skeleton, walk: Walk) {
+    editor.trace.tell(Phase::Rename(walk));
+    let mut renamer = Renamer { editor, variables: SecondaryMap::new(), pushes: Vec::new() };
     for (index, var) in renamer.editor.signature().params.clone().into_iter().enumerate() {
         let name = renamer.top(var);
         renamer.editor.set_param(index, name);
         renamer.editor.trace.tell(Event::Param { var, name });
     }
 
-    let children = skeleton.dominators.children(&skeleton.graph);
-    let mut walk = vec![Visit::Enter(skeleton.graph.entry())];
-    while let Some(visit) = walk.pop() {
-        match visit {
-            Visit::Enter(block) => {
-                renamer.editor.trace.tell(Event::Enter(block));
-                walk.push(Visit::Leave(block, renamer.pushes.len()));
-                renamer.instructions(block);
-                renamer.fill_successors(block);
-                walk.extend(children.of(block).iter().rev().map(|&child| Visit::Enter(child)));
-            }
-            Visit::Leave(block, height) => renamer.leave(block, height),
-        }
-    }
-
-    // Popping before filling makes the edges out of dead code carry the value on entry.
-    for &block in skeleton.graph.blocks().iter().filter(|&&block| !skeleton.order.reaches(block)) {
-        renamer.editor.trace.tell(Event::Unreachable(block));
-        renamer.instructions(block);
-        renamer.leave(block, 0);
-        renamer.fill_successors(block);
-    }
+    walk.over(skeleton, &mut renamer);
 }
 
-impl<T: Tracer> Renamer<'_, '_, T> {
-    fn top(&mut self, var: Var) -> Var {
-        let variable = &mut self.variables[var];
-        variable.top.expand().or(variable.on_entry.expand()).unwrap_or_else(|| {
-            variable.on_entry = self.editor.add_version(var, 0, None).into();
-            variable.on_entry.unwrap()
-        })
+impl<T: Tracer> Visitor for Renamer<'_, '_, T> {
+    fn tell(&mut self, event: walk::Event) {
+        self.editor.trace.tell(event);
     }
 
-    fn push(&mut self, var: Var, ty: Option<Type>) -> Var {
-        let variable = &mut self.variables[var];
-        variable.versions += 1;
-        let name = self.editor.add_version(var, variable.versions, ty);
-        self.pushes.push((var, std::mem::replace(&mut variable.top, name.into())));
-        name
+    fn height(&self) -> usize {
+        self.pushes.len()
     }
 
     /// Uses come before definitions, so `x = x + 1` reads the old `x`. A phi's operands belong to its predecessors.
@@ -140,27 +79,38 @@ impl<T: Tracer> Renamer<'_, '_, T> {
         }
     }
 
-    fn fill_successors(&mut self, block: Block) {
-        for place in 0..self.editor.outgoing(block).len() {
-            let edge = self.editor.outgoing(block)[place];
-            let (to, position) = (self.editor.edge(edge).to, self.editor.edge(edge).position as usize);
-            let mut phis = std::mem::take(&mut self.phis);
-            phis.extend(self.editor.phis(to));
-            for phi in phis.drain(..) {
-                let Some(var) = self.editor.inst(phi).operands[position].name() else { continue };
-                let name = self.top(var);
-                self.editor.set_operand(phi, position, Operand::Name(name));
-                self.editor.trace.tell(Event::Fill { phi, edge, var, name });
-            }
-            self.phis = phis;
+    fn fill(&mut self, edge: Edge) {
+        let (to, position) = (self.editor.edge(edge).to, self.editor.edge(edge).position as usize);
+        for phi in self.editor.phis(to).collect::<Vec<_>>() {
+            let Some(var) = self.editor.inst(phi).operands[position].name() else { continue };
+            let name = self.top(var);
+            self.editor.set_operand(phi, position, Operand::Name(name));
+            self.editor.trace.tell(Event::Fill { phi, edge, var, name });
         }
     }
 
-    fn leave(&mut self, block: Block, height: usize) {
+    fn pop_to(&mut self, height: usize) {
         for (var, covered) in self.pushes.drain(height..).rev() {
             let name = std::mem::replace(&mut self.variables[var].top, covered).unwrap();
             self.editor.trace.tell(Event::Pop { var, name });
         }
-        self.editor.trace.tell(Event::Leave(block));
+    }
+}
+
+impl<T: Tracer> Renamer<'_, '_, T> {
+    fn top(&mut self, var: Var) -> Var {
+        let variable = &mut self.variables[var];
+        variable.top.expand().or(variable.on_entry.expand()).unwrap_or_else(|| {
+            variable.on_entry = self.editor.add_version(var, 0, None).into();
+            variable.on_entry.unwrap()
+        })
+    }
+
+    fn push(&mut self, var: Var, ty: Option<Type>) -> Var {
+        let variable = &mut self.variables[var];
+        variable.versions += 1;
+        let name = self.editor.add_version(var, variable.versions, ty);
+        self.pushes.push((var, std::mem::replace(&mut variable.top, name.into())));
+        name
     }
 }

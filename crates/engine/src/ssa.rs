@@ -7,7 +7,7 @@ use crate::flow::FlowGraph;
 use crate::frontiers::{self, Frontiers};
 use crate::order::Order;
 use crate::sites::Sites;
-use crate::{Form, Tracer, place, rename};
+use crate::{Form, Tracer, Walk, place, rename};
 
 /// What depends on the graph alone, and so holds while phis and names change.
 pub(crate) struct Skeleton {
@@ -32,11 +32,11 @@ pub(crate) fn variables(function: &Function, sites: &Sites) -> Vec<Var> {
     function.names().filter(|&var| !(sites.assigned.of(var).is_empty() && sites.exposed.of(var).is_empty())).collect()
 }
 
-pub(crate) fn construct(function: &mut Function, form: Form, trace: &mut impl Tracer) {
+pub(crate) fn construct(function: &mut Function, form: Form, walk: Walk, trace: &mut impl Tracer) {
     let skeleton = Skeleton::of(function, trace);
     let sites = Sites::of_names(function, &skeleton.order);
     let variables = variables(function, &sites);
     let mut editor = Editor::new(function, trace);
     place::place(&mut editor, &skeleton, &sites, &variables, form);
-    rename::rename(&mut editor, &skeleton);
+    rename::rename(&mut editor, &skeleton, walk);
 }

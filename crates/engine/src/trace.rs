@@ -2,7 +2,7 @@
 
 use phiscope_ir::{Edit, Trace};
 
-use crate::{Form, dominators, frontiers, liveness, order, place, rename};
+use crate::{Form, Walk, dominators, frontiers, liveness, mem2reg, order, place, rename, walk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -12,7 +12,11 @@ pub enum Phase {
     Frontiers,
     Liveness,
     Place(Form),
-    Rename,
+    Rename(Walk),
+    /// With the round, counted from 1.
+    Slots(u32),
+    Promote(Walk),
+    Fold,
 }
 
 macro_rules! events {
@@ -39,6 +43,10 @@ events! {
     Liveness(liveness::Event),
     Place(place::Event),
     Rename(rename::Event),
+    Walk(walk::Event),
+    Slots(mem2reg::slots::Event),
+    Promote(mem2reg::promote::Event),
+    Fold(mem2reg::fold::Event),
 }
 
 /// What every algorithm here is generic over. `phiscope_ir::Silent` and `Log` are the two that exist.

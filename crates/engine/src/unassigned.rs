@@ -19,6 +19,9 @@ pub struct Unassigned {
 
 /// Up to `most` variables with such a use. One that no assignment reaches at all is an input, and not listed.
 pub fn unassigned(function: &Function, most: usize) -> Vec<Unassigned> {
+    if function.signature().has_slots {
+        return Vec::new();
+    }
     let graph = FlowGraph::of(function);
     let order = Order::find(&graph, &mut Silent);
     let sites = Sites::of_names(function, &order);

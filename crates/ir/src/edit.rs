@@ -35,6 +35,9 @@ pub enum Edit {
         index: u32,
         to: Var,
     },
+    /// Turns an instruction with one operand into a copy of it.
+    MakeCopy(Inst),
+    Remove(Inst),
 }
 
 impl Function {
@@ -63,6 +66,8 @@ impl Function {
                 self.operands[self.insts[inst].operands.range()][index as usize] = to;
             }
             Edit::SetParam { index, to } => self.signature.params[index as usize] = to,
+            Edit::MakeCopy(inst) => self.insts[inst].op = Op::Copy,
+            Edit::Remove(inst) => self.insts[inst].removed = true,
         }
     }
 }
@@ -109,11 +114,21 @@ impl<'a, T: Trace<Edit>> Editor<'a, T> {
         self.edit(Edit::SetDef { inst, index: index as u32, to });
     }
 
+    #[inline]
     pub fn set_operand(&mut self, inst: Inst, index: usize, to: Operand) {
         self.edit(Edit::SetOperand { inst, index: index as u32, to });
     }
 
     pub fn set_param(&mut self, index: usize, to: Var) {
         self.edit(Edit::SetParam { index: index as u32, to });
+    }
+
+    pub fn make_copy(&mut self, inst: Inst, of: Operand) {
+        self.set_operand(inst, 0, of);
+        self.edit(Edit::MakeCopy(inst));
+    }
+
+    pub fn remove(&mut self, inst: Inst) {
+        self.edit(Edit::Remove(inst));
     }
 }

@@ -31,6 +31,8 @@ pub struct Signature {
     pub returns: Option<Type>,
     /// Whether the source declares the function, as opposed to giving a bare list of statements.
     pub declared: bool,
+    /// Whether the language has names assigned only once, and keeps its variables in stack slots.
+    pub has_slots: bool,
     pub span: Span,
     pub comment: Text,
 }
@@ -83,6 +85,8 @@ pub struct Name {
 #[derive(Clone, Debug)]
 pub(crate) struct InstData {
     pub(crate) op: Op,
+    /// A removed instruction keeps its place and its id, and is passed over.
+    pub(crate) removed: bool,
     pub(crate) block: Block,
     pub(crate) defs: Span,
     pub(crate) operands: Span,
@@ -142,17 +146,32 @@ impl Function {
     }
 
     pub fn phis(&self, block: Block) -> impl DoubleEndedIterator<Item = Inst> + '_ {
-        self.blocks[block].phis.iter().copied()
+        self.blocks[block].phis.iter().copied().filter(|&inst| !self.is_removed(inst))
     }
 
     /// The instructions after the phis.
     pub fn body(&self, block: Block) -> impl DoubleEndedIterator<Item = Inst> + '_ {
-        self.blocks[block].body.iter().copied()
+        self.blocks[block].body.iter().copied().filter(|&inst| !self.is_removed(inst))
     }
 
     /// The phis, then the body.
     pub fn insts(&self, block: Block) -> impl Iterator<Item = Inst> + '_ {
         self.phis(block).chain(self.body(block))
+    }
+
+    /// Every instruction that the block has ever had.
+    pub fn all_insts(&self, block: Block) -> impl Iterator<Item = Inst> + '_ {
+        self.blocks[block].phis.iter().chain(&self.blocks[block].body).copied()
+    }
+
+    #[inline]
+    pub fn is_removed(&self, inst: Inst) -> bool {
+        self.insts[inst].removed
+    }
+
+    /// One more than the highest instruction index, for sizing tables.
+    pub fn inst_count(&self) -> usize {
+        self.insts.len()
     }
 
     /// The instruction that ends `block`. Without one the block falls through, or returns if it has no edge.
@@ -207,6 +226,11 @@ impl Function {
         self.text(self.types[ty])
     }
 
+    /// Whether two operands are the same value. Constants that are carried as text are if they are spelled alike.
+    pub fn same_value(&self, a: Operand, b: Operand) -> bool {
+        a == b || matches!((a, b), (Operand::Text(a), Operand::Text(b)) if self.text(a) == self.text(b))
+    }
+
     pub(crate) fn add_text(&mut self, text: &str) -> Text {
         let start = self.strings.len();
         self.strings.push_str(text);
@@ -219,7 +243,7 @@ impl Function {
         self.defs.extend_from_slice(new.defs);
         self.operands.extend_from_slice(new.operands);
         let Instruction { op, text, ty, span, comment, .. } = new;
-        let inst = self.insts.push(InstData { op, block, defs, operands, text, ty, span, comment });
+        let inst = self.insts.push(InstData { op, removed: false, block, defs, operands, text, ty, span, comment });
         match op {
             Op::Phi => self.blocks[block].phis.push(inst),
             _ => self.blocks[block].body.push(inst),

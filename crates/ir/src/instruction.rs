@@ -40,6 +40,8 @@ pub enum Operand {
     Text(Text),
     /// No value at all.
     Undef,
+    /// LLVM's stronger kind of no value.
+    Poison,
 }
 
 impl Operand {
@@ -82,11 +84,43 @@ pub enum Op {
     /// Takes any of its edges.
     Branch,
     Return,
+    /// An instruction that is known only by its effect. Its text says how to print it.
+    Foreign(Effect),
+}
+
+/// What a foreign instruction does with addresses. Where it reads or writes memory, its type is that of the value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Effect {
+    /// Defines the address of a stack slot.
+    Alloca,
+    /// Reads through operand 0.
+    Load,
+    /// Writes operand 0 through operand 1.
+    Store,
+    /// A load or store that must happen as it is written.
+    Volatile,
+    /// Says when the memory at its operand is in use.
+    Lifetime,
+    /// Tells the optimizer something about its operands, and may be dropped.
+    Assume,
+    /// Gives the address in operand 0 another type, or an offset of zero.
+    Alias,
+    /// Gives it in another address space.
+    SpaceCast,
+    /// Computes an address some way from it.
+    Index,
+    /// Tells a debugger that a variable lives at operand 0.
+    Declare,
+    /// Tells a debugger something else.
+    Debug,
+    Terminator,
+    Other,
 }
 
 impl Op {
     pub fn is_terminator(self) -> bool {
-        matches!(self, Op::Jump | Op::If(_) | Op::Switch | Op::Branch | Op::Return)
+        matches!(self, Op::Jump | Op::If(_) | Op::Switch | Op::Branch | Op::Return | Op::Foreign(Effect::Terminator))
     }
 }
 

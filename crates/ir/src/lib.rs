@@ -14,7 +14,7 @@ pub use build::Builder;
 pub use edit::{Edit, Editor};
 pub use function::{BlockData, EdgeData, EdgeKind, Function, Name, Signature};
 pub use ids::{Block, Edge, Inst, Span, Text, Type, Var};
-pub use instruction::{Binary, Instruction, Op, Operand, Primitive, Unary};
+pub use instruction::{Binary, Effect, Instruction, Op, Operand, Primitive, Unary};
 pub use interpret::{Fault, Finished, Interpreter, RunError};
 pub use trace::{Silent, Trace};
 pub use verify::{Violation, verify, verify_ssa};

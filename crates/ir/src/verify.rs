@@ -4,7 +4,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::{Block, EdgeKind, Function, Op, Var};
+use crate::{Block, EdgeKind, Effect, Function, Op, Var};
 
 /// A broken invariant: a fault in a pass or a parser, never in the user's program.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -75,6 +75,10 @@ pub fn verify_ssa(function: &Function) -> Result<(), Violation> {
     for &block in function.blocks() {
         for (place, inst) in places(block) {
             let instruction = function.inst(inst);
+            // What a debugger is told is not a use.
+            if matches!(instruction.op, Op::Foreign(Effect::Declare | Effect::Debug)) {
+                continue;
+            }
             for (index, var) in instruction.uses() {
                 let (at, place) = match instruction.op {
                     Op::Phi => (function.edge(function.incoming(block)[index]).from, usize::MAX),
@@ -82,7 +86,9 @@ pub fn verify_ssa(function: &Function) -> Result<(), Violation> {
                 };
                 let Some((reached, _)) = extents[at] else { continue };
                 let available = match defined[var] {
-                    None => function.name(var).version.is_none_or(|version| version == 0),
+                    None => {
+                        !function.signature.has_slots && function.name(var).version.is_none_or(|version| version == 0)
+                    }
                     Some((home, earlier)) if home == at => earlier < place,
                     Some((home, _)) => extents[home].is_some_and(|(first, end)| (first..end).contains(&reached)),
                 };

@@ -11,6 +11,9 @@ use crate::{Frame, Mention, Piece};
 pub(crate) struct Code {
     pub(crate) function: Function,
     pub(crate) new_phis: usize,
+    /// When each instruction is removed, and when it becomes a copy, with what it was.
+    died: SecondaryMap<Inst, Option<Time>>,
+    copied: SecondaryMap<Inst, Option<(Time, Op)>>,
     born: SecondaryMap<Inst, Time>,
     /// What each change overwrote.
     overwritten: Table<Inst, (Slot, Operand)>,
@@ -22,6 +25,8 @@ pub(crate) struct Code {
 pub struct Line {
     pub inst: Inst,
     pub is_phi: bool,
+    /// Whether it has been removed. It stays in sight, struck out, until the last step.
+    pub struck: bool,
     /// False for an instruction that a later step makes.
     pub present: bool,
     /// Whether this step makes it.
@@ -31,7 +36,14 @@ pub struct Line {
 
 impl Code {
     pub(crate) fn new(input: Function) -> Code {
-        Code { function: input, new_phis: 0, born: SecondaryMap::new(), overwritten: Table::new() }
+        Code {
+            function: input,
+            new_phis: 0,
+            died: SecondaryMap::new(),
+            copied: SecondaryMap::new(),
+            born: SecondaryMap::new(),
+            overwritten: Table::new(),
+        }
     }
 
     pub(crate) fn record(&mut self, now: Time, edit: Edit) {
@@ -43,6 +55,11 @@ impl Code {
             Edit::SetOperand { inst, index, .. } => {
                 let old = self.function.inst(inst).operands[index as usize];
                 self.overwritten[inst].add(now, (Slot::Operand(index), old));
+            }
+            Edit::MakeCopy(inst) => self.copied[inst] = Some((now, self.function.inst(inst).op)),
+            Edit::Remove(inst) => {
+                self.died[inst] = Some(now);
+                self.new_phis -= usize::from(self.function.inst(inst).op == Op::Phi);
             }
             _ => {}
         }
@@ -59,7 +76,7 @@ impl Code {
 impl Frame<'_> {
     /// Every line that the block has at any step, as it reads at this one. Jumps have none: edges show them.
     pub fn lines(&self, block: Block) -> impl Iterator<Item = Line> + '_ {
-        self.story.function().insts(block).map(|inst| self.line(inst)).filter(|line| !line.pieces.is_empty())
+        self.story.function().all_insts(block).map(|inst| self.line(inst)).filter(|line| !line.pieces.is_empty())
     }
 
     pub(crate) fn line(&self, inst: Inst) -> Line {
@@ -82,19 +99,32 @@ impl Frame<'_> {
             rooms[place(slot)] = rooms[place(slot)].max(story.value(old).room);
         }
 
-        let (now, mut pieces) = (Instruction { defs: &defs, operands: &operands, ..last }, Vec::new());
-        phiscope_syntax::picture(&code.function, story.language, code.function.block_of(inst), now, &mut |token| {
-            pieces.push(match token {
-                Token::Text("") => return,
-                Token::Text(text) => Piece::new(text, Mention::Nothing),
-                Token::Block(block) => Piece::new(code.function.block_name(block), Mention::Block(block)),
-                Token::Value(slot, value) => Piece { slot: Some(slot), room: rooms[place(slot)], ..story.value(value) },
-            });
-        });
+        let op = code.copied[inst].filter(|&(time, _)| self.time < time).map_or(last.op, |(_, op)| op);
+        let (now, mut pieces) = (Instruction { op, defs: &defs, operands: &operands, ..last }, Vec::new());
+        phiscope_syntax::picture(
+            &code.function,
+            story.language,
+            code.function.block_of(inst),
+            now,
+            story.in_full,
+            &mut |token| {
+                pieces.push(match token {
+                    Token::Text("") => return,
+                    Token::Text(text) => Piece::new(text, Mention::Nothing),
+                    Token::Block(block) => Piece::new(story.block_name(block), Mention::Block(block)),
+                    Token::Value(slot, value) => {
+                        Piece { slot: Some(slot), room: rooms[place(slot)], ..story.value(value) }
+                    }
+                });
+            },
+        );
+        let struck = code.died[inst].is_some_and(|died| died <= self.time);
+        let present = code.born[inst] <= self.time && !(struck && self.time as usize == story.last_step());
         Line {
             inst,
             is_phi: last.op == Op::Phi,
-            present: code.born[inst] <= self.time,
+            struck,
+            present,
             is_new: self.time > 0 && code.born[inst] == self.time,
             pieces,
         }

@@ -1,6 +1,7 @@
 //! What the algorithms of one pass hold, at every step.
 
 use cranelift_entity::SecondaryMap;
+use phiscope_engine::mem2reg::slots::Obstacle;
 use phiscope_ir::{Block, Operand, Var};
 
 use crate::history::{History, Table, Time};
@@ -34,6 +35,8 @@ pub(crate) struct Facts {
     pub(crate) declined: Table<Block, Var>,
     pub(crate) renaming: Table<Block, Visit>,
     pub(crate) renaming_now: History<Block>,
+    /// Each slot that has been judged, and what keeps it in memory.
+    pub(crate) verdicts: History<(Var, Option<Obstacle>)>,
     pub(crate) stacks: StackHistory,
 }
 
@@ -56,7 +59,8 @@ pub(crate) struct StackHistory {
 }
 
 impl StackHistory {
-    pub(crate) fn push(&mut self, now: Time, var: Var, value: Operand, block: Block) {
+    /// Gives back `block`.
+    pub(crate) fn push(&mut self, now: Time, var: Var, value: Operand, block: Block) -> Block {
         self.places[var].get_or_insert_with(|| {
             self.variables.push(var);
             self.variables.len() - 1
@@ -65,6 +69,7 @@ impl StackHistory {
         let height = below.map_or(1, |below| self.entries[below].height + 1);
         self.tops[var].add(now, Some(self.entries.len()));
         self.entries.push(Entry { value, block, height, below });
+        block
     }
 
     pub(crate) fn pop(&mut self, now: Time, var: Var) -> Option<Entry> {

@@ -14,7 +14,7 @@ use crate::{Chapter, Story, names, phases};
 impl Story {
     pub(crate) fn fold(
         source: &str,
-        language: Language,
+        (language, in_full): (Language, bool),
         input: Function,
         blocks: &[phiscope_syntax::Event],
         logs: &[Log],
@@ -28,6 +28,7 @@ impl Story {
             source,
             line_starts,
             language,
+            in_full,
             code,
             looks,
             variables,

@@ -1,6 +1,6 @@
 //! A frame is a step number. Everything in it is looked up when it is asked for.
 
-use phiscope_engine::Event;
+use phiscope_engine::{Event, Walk};
 use phiscope_ir::{Block, Edge, Inst, Span, Var};
 use phiscope_syntax::Slot;
 
@@ -185,7 +185,8 @@ impl<'a> Frame<'a> {
 
     /// Whether a walk down the dominator tree has entered the block and not left it.
     pub fn on_tree_path(&self, block: Block) -> bool {
-        self.facts.renaming[block].at(self.time) == Some(Visit::Open)
+        phases::walk::kind(self.chapter.phase) == Some(Walk::Dominators)
+            && self.facts.renaming[block].at(self.time) == Some(Visit::Open)
     }
 
     pub(crate) fn ends(&self, edge: Edge) -> (Block, Block) {

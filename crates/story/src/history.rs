@@ -30,6 +30,14 @@ impl<T: Copy> History<T> {
         self.0[..self.split(time)].last().map(|&(_, value)| value)
     }
 
+    pub(crate) fn get(&self, place: usize) -> T {
+        self.0[place].1
+    }
+
+    pub(crate) fn changed_between(&self, since: Time, time: Time) -> bool {
+        self.split(since) < self.split(time)
+    }
+
     pub(crate) fn last(&self) -> Option<T> {
         self.0.last().map(|&(_, value)| value)
     }

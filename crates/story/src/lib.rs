@@ -16,6 +16,6 @@ mod text;
 pub use code::Line;
 pub use frame::{Algorithm, BlockView, Focus, Frame, Presence, Telling};
 pub use panel::{Panel, Row, Stack, Stacks};
-pub use run::{Job, Request, Run, TRACE_LIMIT, warnings};
+pub use run::{Job, Request, Run, TRACE_LIMIT, refused, warnings};
 pub use story::{Chapter, Story, Stride};
 pub use text::{COLOURS, Mention, Piece, columns, plain};

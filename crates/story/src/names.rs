@@ -1,14 +1,16 @@
 //! How names look: versions as subscripts, and one colour for all the names of a variable.
 
 use cranelift_entity::SecondaryMap;
-use phiscope_ir::{Function, Operand, Var};
+use phiscope_ir::{Block, Function, Operand, Var};
+use phiscope_syntax::Language;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{COLOURS, Mention, Piece, Story};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Look {
-    colour: u8,
+    /// `None` for a value of LLVM IR that is not a slot: there are too many of those for colours to help.
+    colour: Option<u8>,
     /// Whether the input's `x.1` or `x_1` shows as x₁. It does unless something else would show the same.
     subscripted: bool,
 }
@@ -29,19 +31,29 @@ pub(crate) fn looks(input: &Function) -> SecondaryMap<Var, Look> {
     let all: FxHashSet<&str> = input.names().map(stem).collect();
     let (mut families, mut looks) = (FxHashMap::default(), SecondaryMap::new());
     for var in input.names() {
-        let (name, parts) = (stem(var), split(stem(var)));
+        if input.signature().has_slots && input.name(var).ty.is_none() {
+            continue;
+        }
+        let (name, parts) = (stem(var), split(stem(var)).filter(|_| !input.signature().has_slots));
         let next = (families.len() % usize::from(COLOURS)) as u8;
         let colour = *families.entry(parts.map_or(name, |(base, _)| base)).or_insert(next);
         let is_unique = |(base, digits): (&str, &str)| {
             let dotted = format!("{base}.{digits}");
             !all.contains(base) && (dotted == name || !all.contains(dotted.as_str()))
         };
-        looks[var] = Look { colour, subscripted: parts.is_some_and(is_unique) };
+        looks[var] = Look { colour: Some(colour), subscripted: parts.is_some_and(is_unique) };
     }
     looks
 }
 
 impl Story {
+    /// A numbered block of LLVM IR goes by `%5`, as its branches call it.
+    pub fn block_name(&self, block: Block) -> String {
+        let name = self.function().block_name(block);
+        let is_number = self.language == Language::Llvm && name.bytes().all(|byte| byte.is_ascii_digit());
+        [if is_number { "%" } else { "" }, name].concat()
+    }
+
     pub fn name(&self, var: Var) -> Piece {
         let name = self.function().name(var);
         let (stem, look) = (self.function().text(name.stem), self.looks[name.variable]);
@@ -52,7 +64,7 @@ impl Story {
         if let Some(version) = name.version {
             text.extend([separator, &subscript(&version.to_string())]);
         }
-        Piece::new(text, Mention::Name { name: var, colour: look.colour })
+        Piece::new(text, Mention::Name { name: var, colour: look.colour.unwrap_or(COLOURS) })
     }
 
     pub(crate) fn value(&self, value: Operand) -> Piece {

@@ -62,9 +62,7 @@ impl Frame<'_> {
     /// `None` outside renaming.
     pub fn stacks(&self, turns: isize) -> Option<Stacks> {
         let (story, history) = (self.story, &self.facts.stacks);
-        if !phases::has_stacks(self.chapter.phase) {
-            return None;
-        }
+        phases::walk::kind(self.chapter.phase)?;
         let recent = story.steps[self.chapter.steps.start..=self.time as usize].iter().rev().take(ROWS);
         let place = recent.filter_map(|step| history.places[step.subject.1?]).next().unwrap_or(0);
         let page = page(place, turns, STACKS, history.variables.len());
@@ -99,19 +97,24 @@ impl Frame<'_> {
         headers: &'static [&'static str],
         cells: impl Fn(Block) -> Vec<Vec<Piece>>,
     ) -> Panel {
-        let (blocks, current) = (self.story.function().blocks(), self.step.subject.0);
-        let page = page(current.map_or(0, |block| self.story.places[block]), self.turns, ROWS, blocks.len());
-        let row = |&block: &Block| Row {
-            cells: [vec![say!(self.story, "{0}", block)], cells(block)].concat(),
-            current: Some(block) == current,
-        };
-        Panel::Table {
-            title,
-            headers,
-            rows: blocks[page.clone()].iter().map(row).collect(),
-            page,
-            length: blocks.len(),
-        }
+        let (blocks, current) =
+            (self.story.function().blocks(), self.step.subject.0.map(|block| self.story.places[block]));
+        self.rows(title, headers, blocks.len(), current, |place| {
+            [vec![self.cell(Some(blocks[place]))], cells(blocks[place])].concat()
+        })
+    }
+
+    pub(crate) fn rows(
+        &self,
+        title: &'static str,
+        headers: &'static [&'static str],
+        length: usize,
+        current: Option<usize>,
+        cells: impl Fn(usize) -> Vec<Vec<Piece>>,
+    ) -> Panel {
+        let page = page(current.unwrap_or(0), self.turns, ROWS, length);
+        let rows = page.clone().map(|place| Row { cells: cells(place), current: Some(place) == current }).collect();
+        Panel::Table { title, headers, rows, page, length }
     }
 
     pub(crate) fn set<T: Part>(&self, items: impl ExactSizeIterator<Item = T>) -> Vec<Piece> {

@@ -1,6 +1,6 @@
 //! A request makes a run: the program after its passes, and the story of one of its functions.
 
-use phiscope_engine::{Log, Options, Pass, unassigned};
+use phiscope_engine::{Log, Options, Pass, Refusal, unassigned};
 use phiscope_ir::{Function, Silent, Span};
 use phiscope_syntax::{Diagnostic, Language, Program, Severity};
 
@@ -20,6 +20,8 @@ pub struct Request {
     /// Left out: the pass that builds SSA in the program's language.
     pub passes: Option<Vec<Pass>>,
     pub options: Options,
+    /// Whether pictures show the attributes, alignment and metadata of LLVM IR.
+    pub in_full: bool,
 }
 
 #[derive(Debug)]
@@ -36,8 +38,8 @@ pub struct Run {
 }
 
 impl Request {
-    fn passes(&self) -> Vec<Pass> {
-        self.passes.clone().unwrap_or(vec![Pass::Ssa])
+    fn passes(&self, program: &Program) -> Vec<Pass> {
+        self.passes.clone().unwrap_or(vec![Pass::building_ssa(&program.functions()[0])])
     }
 }
 
@@ -82,14 +84,16 @@ impl<'s> Job<'s> {
             Stage::Reading => Stage::Telling(phiscope_syntax::parse(source, request.language)?),
             Stage::Telling(program) => {
                 let named = request.function.as_ref().and_then(|name| program.find(name));
-                let (function, passes) = (named.unwrap_or_else(|| Run::default_function(&program)), request.passes());
+                let (function, passes) =
+                    (named.unwrap_or_else(|| Run::default_function(&program)), request.passes(&program));
                 let diagnostics = [program.notes(), &warnings(&program.functions()[function])].concat();
                 let story = Story::new(source, &program, function, request).map_err(|error| vec![error])?;
                 Stage::Converting(Box::new(Run { program, function, passes, story, diagnostics }), 0)
             }
             Stage::Converting(mut run, done) => {
                 for pass in &run.passes {
-                    pass.run(&mut run.program.functions_mut()[done], request.options, &mut Silent);
+                    pass.run(&mut run.program.functions_mut()[done], request.options, &mut Silent)
+                        .map_err(|refusal| vec![refused(refusal)])?;
                 }
                 if done + 1 == run.program.functions().len() {
                     return Ok(Some(*run));
@@ -123,15 +127,21 @@ impl Story {
     pub fn new(source: &str, program: &Program, index: usize, request: &Request) -> Result<Story, Diagnostic> {
         let (input, events) = (&program.functions()[index], program.events(index));
         let (mut function, mut logs) = (input.clone(), Vec::new());
-        for pass in request.passes() {
-            pass.run(&mut function, request.options, logs.push_mut(Log::new(TRACE_LIMIT)));
+        for pass in request.passes(program) {
+            pass.run(&mut function, request.options, logs.push_mut(Log::new(TRACE_LIMIT))).map_err(refused)?;
             pass.verify(&function).map_err(|violation| {
                 let error =
                     Diagnostic::error(Span::default(), format!("`{}` gave a wrong result {violation}", pass.id()));
                 error.hint("this is a fault in phiscope, not in your program: please report it")
             })?;
         }
-        Ok(Story::fold(source, program.language(), input.clone(), &events[..events.len().min(TRACE_LIMIT)], &logs))
+        Ok(Story::fold(
+            source,
+            (program.language(), request.in_full),
+            input.clone(),
+            &events[..events.len().min(TRACE_LIMIT)],
+            &logs,
+        ))
     }
 }
 
@@ -147,4 +157,9 @@ pub fn warnings(function: &Function) -> Vec<Diagnostic> {
         warning.hint(format!("the path {} misses it, and brings the value on entry", path.join(" → ")))
     };
     unassigned(function, WARNING_LIMIT).into_iter().map(warn).collect()
+}
+
+/// A pass's refusal as a message about the input.
+pub fn refused(refusal: Refusal) -> Diagnostic {
+    Diagnostic::error(refusal.span, refusal.reason).hint(refusal.hint)
 }

@@ -11,7 +11,7 @@ use crate::code::Code;
 use crate::facts::Facts;
 use crate::history::Time;
 use crate::names::Look;
-use crate::text::{count, say};
+use crate::text::{count, excerpt, say};
 use crate::{Frame, Piece};
 
 #[derive(Debug)]
@@ -19,6 +19,7 @@ pub struct Story {
     pub(crate) source: String,
     pub(crate) line_starts: Vec<u32>,
     pub(crate) language: Language,
+    pub(crate) in_full: bool,
     pub(crate) code: Code,
     pub(crate) looks: SecondaryMap<Var, Look>,
     /// The names of the input that steps are about.
@@ -175,8 +176,6 @@ impl Story {
 
     /// The start of the source at `span`, in quotation marks.
     pub(crate) fn quote(&self, span: Span) -> String {
-        let text = self.source.get(span.range()).unwrap_or_default();
-        let shown: String = text.chars().take_while(|&c| c != '\n').take(44).collect();
-        format!("“{}{}”", shown.trim_end(), if shown.len() < text.len() { " …" } else { "" })
+        excerpt(self.source.get(span.range()).unwrap_or_default())
     }
 }

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::Story;
 
-/// How many colours variables take turns in.
+/// How many colours variables take turns in. A name with this as its colour has none.
 pub const COLOURS: u8 = 8;
 /// A list in a sentence stops after this many items, and says how many more there are.
 const LIST_LIMIT: usize = 6;
@@ -20,6 +20,17 @@ pub enum Mention {
         name: Var,
         colour: u8,
     },
+}
+
+impl Mention {
+    /// The style classes of a name, or nothing.
+    pub fn class(self) -> String {
+        match self {
+            Mention::Name { colour: COLOURS, .. } => "value".to_owned(),
+            Mention::Name { colour, .. } => format!("var c{colour}"),
+            _ => String::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -56,7 +67,7 @@ pub(crate) trait Part {
 
 impl Part for Block {
     fn write(&self, story: &Story, out: &mut Vec<Piece>) {
-        out.push(Piece::new(story.function().block_name(*self), Mention::Block(*self)));
+        out.push(Piece::new(story.block_name(*self), Mention::Block(*self)));
     }
 }
 
@@ -95,6 +106,12 @@ macro_rules! say {
     ($story:expr, $template:expr $(, $part:expr)* $(,)?) => { $story.fill($template, &[$(&$part),*]) };
 }
 pub(crate) use say;
+
+/// The start of some code, in quotation marks.
+pub(crate) fn excerpt(code: &str) -> String {
+    let shown: String = code.chars().take_while(|&c| c != '\n').take(48).collect();
+    format!("“{}{}”", shown.trim_end(), if shown.len() < code.len() { " …" } else { "" })
+}
 
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

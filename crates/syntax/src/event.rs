@@ -22,6 +22,8 @@ pub enum Leader {
     Label,
     AfterJump,
     Lowered(Role),
+    /// The language marks where each block starts.
+    Declared,
     /// A node of a graph that was given as edges.
     Node,
     /// The first block has a predecessor, so this one was put before it.

@@ -7,10 +7,16 @@ pub enum Language {
     Tac,
     Bril,
     BrilJson,
+    Llvm,
+    /// A bare flow graph, which prints as three-address code.
+    Dot,
+    /// Likewise.
+    Mermaid,
 }
 
 impl Language {
-    pub const ALL: &[Language] = &[Language::Tac, Language::Bril, Language::BrilJson];
+    pub const ALL: &[Language] =
+        &[Language::Tac, Language::Bril, Language::BrilJson, Language::Llvm, Language::Dot, Language::Mermaid];
 
     /// The name for scripts and links, the name for people, and the file extensions.
     fn names(self) -> (&'static str, &'static str, &'static [&'static str]) {
@@ -18,6 +24,9 @@ impl Language {
             Language::Tac => ("tac", "Three-address code", &["tac"]),
             Language::Bril => ("bril", "Bril", &["bril"]),
             Language::BrilJson => ("bril-json", "Bril JSON", &["json"]),
+            Language::Llvm => ("llvm", "LLVM IR", &["ll"]),
+            Language::Dot => ("dot", "DOT", &["dot", "gv"]),
+            Language::Mermaid => ("mermaid", "Mermaid", &["mmd", "mermaid"]),
         }
     }
 
@@ -39,8 +48,23 @@ impl Language {
             return Language::BrilJson;
         }
         let telling = |line: &str| {
-            let bril = line.starts_with('@') || line.starts_with("from \"") || line.contains("= const ");
-            bril.then_some(Language::Bril)
+            let (first, rest) = line.split_at(line.find([' ', '\t', '{']).unwrap_or(line.len()));
+            let (rest, is_one_of) =
+                (rest.trim_start(), |words: &[&str]| words.iter().any(|word| first.eq_ignore_ascii_case(word)));
+            let is_statement = rest.starts_with(['=', ':', '<', '←', '-', '→', '+', ',', '[']);
+            let is_global = first.starts_with(['@', '%']) && rest.starts_with('=') && !rest.ends_with(';');
+            Some(match first {
+                _ if is_global || line.starts_with("; ModuleID") => Language::Llvm,
+                "define" | "declare" if rest.contains('@') => Language::Llvm,
+                _ if first.starts_with('@') || line.starts_with("from \"") || line.contains("= const ") => {
+                    Language::Bril
+                }
+                _ if is_one_of(&["digraph", "strict"]) && !is_statement => Language::Dot,
+                "graph" if rest.contains('{') && !is_statement => Language::Dot,
+                "graph" | "flowchart" if !is_statement => Language::Mermaid,
+                _ if rest.starts_with("-->") || first.contains("-->") && !first.contains('(') => Language::Mermaid,
+                _ => return None,
+            })
         };
         let code = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
         code.filter(|line| !line.starts_with(['/', '*'])).find_map(telling).unwrap_or(Language::Tac)

@@ -8,6 +8,7 @@ mod event;
 mod graph;
 mod input;
 mod language;
+mod llvm;
 mod program;
 mod tac;
 mod token;

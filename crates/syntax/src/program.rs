@@ -4,7 +4,7 @@ use phiscope_ir::{Function, Span};
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, Report, quote};
-use crate::{Event, Language, Notation, bril, input, tac};
+use crate::{Event, Language, Notation, bril, graph, input, llvm, tac};
 
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -28,10 +28,17 @@ pub fn parse(source: &str, language: Option<Language>) -> Result<Program, Vec<Di
         Language::Tac => tac::read(&text, &mut program, &mut report),
         Language::Bril => bril::read_text(&text, &mut program, &mut report),
         Language::BrilJson => bril::read_json(&text, &mut program, &mut report),
+        Language::Llvm => llvm::read(&text, &mut program, &mut report),
+        Language::Dot | Language::Mermaid => graph::read(&text, &mut program, &mut report),
     }
     program.check_functions(&mut report);
     if !report.errors.is_empty() {
         report.errors.sort_by_key(|error| error.span);
+        if language == Language::Tac && tac::looks_like_c(&text) {
+            // What follows the first error in real C is only more of what this reader does not know.
+            report.errors.truncate(3);
+            report.errors[0].hint = Some(tac::clang_hint(report.errors[0].hint.as_deref()));
+        }
         return Err(report.errors);
     }
     Ok(Program { notes: report.notes, ..program })
@@ -67,7 +74,7 @@ impl Program {
     }
 
     /// The program as text that reads back the same, or just the function at index `only`. A notation that the
-    /// language cannot spell gives way to the language's own.
+    /// language cannot spell gives way to the language's own. LLVM IR is always whole: a function needs its module.
     pub fn print(&self, only: Option<usize>, notation: Option<Notation>) -> String {
         let notations = self.language.notations();
         let notation = notation.filter(|notation| notations.contains(notation)).unwrap_or(notations[0]);
@@ -78,6 +85,7 @@ impl Program {
         let each = |print: &dyn Fn(&Function) -> String| functions.iter().map(print).collect::<Vec<_>>().join("\n");
         match self.language {
             Language::Bril => each(&|function| bril::print_text(function, notation)) + trailer,
+            Language::Llvm => llvm::print(&self.functions, &self.trailer),
             Language::BrilJson => bril::print_json(functions, notation),
             _ => each(&tac::print) + trailer,
         }
@@ -91,7 +99,10 @@ impl Program {
     fn check_functions(&self, report: &mut Report) {
         if self.functions.is_empty() && report.errors.is_empty() {
             let error = Diagnostic::error(Span::default(), "there is no program here");
-            report.add(error.hint("write a statement such as `x = 1`, or an edge such as `A -> B`"));
+            report.add(error.hint(match self.language {
+                Language::Llvm => "copy a whole function, from `define` to its `}`",
+                _ => "write a statement such as `x = 1`, or an edge such as `A -> B`",
+            }));
         }
         let mut seen = FxHashSet::default();
         for signature in self.functions.iter().map(Function::signature) {

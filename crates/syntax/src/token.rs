@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use phiscope_ir::{Block, Function, Instruction, Op, Operand, Var};
 
-use crate::{Language, bril, tac};
+use crate::{Language, bril, llvm, tac};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
@@ -21,13 +21,22 @@ pub enum Slot {
 }
 
 /// Tells `out` the tokens of an instruction of `block` as a picture shows it: the edges show where control goes,
-/// so targets are left out, and a plain jump has no tokens at all.
-pub fn picture(function: &Function, language: Language, block: Block, inst: Instruction, out: &mut dyn FnMut(Token)) {
+/// so targets are left out, and a plain jump has no tokens at all. LLVM's attributes and metadata are left out
+/// too, unless it is to be shown `in_full`.
+pub fn picture(
+    function: &Function,
+    language: Language,
+    block: Block,
+    inst: Instruction,
+    in_full: bool,
+    out: &mut dyn FnMut(Token),
+) {
     let mut writer = Writer { function, block, inst, out };
     match (inst.op, language) {
         (Op::Jump | Op::Branch, _) => {}
         (Op::Return, _) if inst.span.is_empty() => {}
         (Op::Phi, _) => writer.phi("φ("),
+        (_, Language::Llvm) => llvm::tokens(&mut writer, in_full),
         (_, Language::Bril | Language::BrilJson) => bril::tokens(&mut writer),
         _ => tac::tokens(&mut writer),
     }
@@ -37,6 +46,10 @@ pub fn picture(function: &Function, language: Language, block: Block, inst: Inst
 pub fn spell(function: &Function, language: Language, value: Operand, out: &mut String) {
     // Writing to a string cannot fail.
     _ = match (value, language) {
+        (Operand::Name(var), Language::Llvm) => {
+            return llvm::name(function.text(function.name(var).stem), function.name(var).version, out);
+        }
+        (Operand::Poison, _) => out.write_str("poison"),
         (Operand::Name(var), _) => write!(out, "{}", function.spelling(var)),
         (Operand::Int(value), _) => write!(out, "{value}"),
         (Operand::Bool(value), _) => write!(out, "{value}"),

@@ -5,7 +5,7 @@ mod tools;
 use anyhow::{Result, bail};
 use xshell::{Shell, cmd};
 
-const USAGE: &str = "usage: cargo xtask serve [TRUNK OPTIONS] | dist | test";
+const USAGE: &str = "usage: cargo xtask serve [TRUNK OPTIONS] | dist | test | bench [ROW…] | csmith [COUNT]";
 
 fn main() -> Result<()> {
     let shell = Shell::new()?;
@@ -15,6 +15,8 @@ fn main() -> Result<()> {
         Some(("serve", rest)) => trunk(&shell, "serve", rest),
         Some(("dist", [])) => dist(&shell),
         Some(("test", [])) => test(&shell),
+        Some(("bench", rows)) => bench(&shell, rows),
+        Some(("csmith", count)) => Ok(cmd!(shell, "cargo bench --quiet --bench csmith -- {count...}").run()?),
         _ => bail!(USAGE),
     }
 }
@@ -44,5 +46,16 @@ fn test(shell: &Shell) -> Result<()> {
     cmd!(shell, "npx tsc").run()?;
     cmd!(shell, "cargo test --workspace --exclude xtask --locked").run()?;
     dist(shell)?;
-    Ok(cmd!(shell, "npx playwright test").envs(tools::browser(shell)?).run()?)
+    Ok(cmd!(shell, "npx playwright test --project test").envs(tools::browser(shell)?).run()?)
+}
+
+/// `rows` names the rows of the table to measure. With none, all are.
+fn bench(shell: &Shell, rows: &[String]) -> Result<()> {
+    cmd!(shell, "cargo build --quiet --release --package phiscope").run()?;
+    let native = cmd!(shell, "cargo bench --quiet --bench targets -- {rows...}").run();
+    if rows.is_empty() || rows.iter().any(|row| row == "page") {
+        dist(shell)?;
+        cmd!(shell, "npx playwright test --project bench --workers 1").envs(tools::browser(shell)?).run()?;
+    }
+    Ok(native?)
 }

@@ -1,7 +1,7 @@
 //! The bar at the top: what to compute, and how to show it.
 
 use cranelift_entity::EntityRef;
-use phiscope_engine::Form;
+use phiscope_engine::{Form, Pass, Walk};
 use phiscope_ir::Var;
 use phiscope_story::Request;
 use yew::prelude::*;
@@ -26,7 +26,7 @@ pub(crate) struct Props {
 #[component]
 pub(crate) fn Header(Props { shown, request, follow, dark, send, show_help }: &Props) -> Html {
     let run = shown.as_ref().map(|shown| &shown.run);
-    let form = run.and_then(|run| run.passes.first()).map_or(Form::default(), |pass| pass.form(request.options));
+    let form = run.and_then(|run| run.passes.first()).unwrap_or(&Pass::Ssa).form(request.options);
     let pick_form = ask(send, request, |request, id| request.options.form = by_id(Form::ALL, Form::id, Some(id)));
 
     let mut variables = vec![(String::new(), "All variables".to_owned())];
@@ -41,6 +41,9 @@ pub(crate) fn Header(Props { shown, request, follow, dark, send, show_help }: &P
             <h1><span aria-hidden="true">{"φ"}</span>{"phiscope"}</h1>
             <p class="tagline">{"Static single assignment, one step at a time"}</p>
             <Choice label="Form" options={options(Form::ALL, Form::id)} value={form.id()} onpick={pick_form} />
+            <Choice label="Order of renaming" value={request.options.walk.id()}
+                options={Walk::ALL.iter().map(|walk| (walk.id().to_owned(), format!("Walk {}", walk.id()))).collect::<Vec<_>>()}
+                onpick={ask(send, request, |request, id| request.options.walk = by_id(Walk::ALL, Walk::id, Some(id)).unwrap_or_default())} />
             <Choice label="Follow a variable" options={variables}
                 value={follow.map(|var| var.index().to_string()).unwrap_or_default()}
                 onpick={send.reform(|index: String| Action::Follow(index.parse().ok().map(Var::new)))} />

@@ -84,7 +84,7 @@ fn stack(Stack { variable, entries, height, current, .. }: &Stack, pointed: Ment
         <div key={variable.text.clone()} class={classes!("stack", current.then_some("current"))} style={format!("--own:var(--c{colour})")}>
             <ol aria-label={format!("Stack of {}, top first", variable.text)}>
                 for (depth, (value, block)) in entries.iter().enumerate() {
-                    <li key={height - depth}><span class="value">{piece(value, pointed)}</span><small>{piece(block, pointed)}</small></li>
+                    <li key={height - depth}><span class="top">{piece(value, pointed)}</span><small>{piece(block, pointed)}</small></li>
                 }
             </ol>
             if entries.len() < *height { <p class="more">{format!("{} more", height - entries.len())}</p> }

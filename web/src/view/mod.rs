@@ -76,7 +76,7 @@ fn piece(piece: &Piece, pointed: Mention) -> Html {
     let kind = match piece.mention {
         Mention::Nothing => return html! { {&piece.text} },
         Mention::Block(_) => "block-name".to_owned(),
-        Mention::Name { colour, .. } => format!("var c{colour}"),
+        name => name.class(),
     };
     let class = classes!(kind, (piece.mention == pointed).then_some("lit"));
     html! { <span {class} data-mention={mention_code(piece.mention)}>{&piece.text}</span> }

@@ -114,6 +114,13 @@ fn Reading(ReadingProps { shown, request, send }: &ReadingProps) -> Html {
         <div class="bar foot">
             <Choice label="Language" options={languages} value={request.language.map_or("", Language::id)}
                 onpick={ask(send, request, |request, id| request.language = by_id(Language::ALL, Language::id, Some(id)))} />
+            if run.is_some_and(|run| run.program.language() == Language::Llvm) {
+                <label class="quiet switch" title="Show attributes, alignment and metadata in the graph">
+                    <input type="checkbox" checked={request.in_full}
+                        onchange={ask(send, request, |request, _| request.in_full ^= true).reform(|_| String::new())} />
+                    {"Attributes"}
+                </label>
+            }
             if let Some(run) = run.filter(|_| functions.len() > 1) {
                 <Choice label="Function" value={functions[run.function].0.clone()} options={functions}
                     onpick={ask(send, request, |request, name| request.function = Some(name.to_owned()))} />

@@ -243,6 +243,7 @@ impl<'a> Interpreter<'a> {
                 return Ok(writeln!(self.output, "{}", words.join(" "))?);
             }
             Op::Use | Op::LiveOut => return (0..operands.len()).try_for_each(|index| read(index).map(drop)),
+            Op::Foreign(_) => return Err(Fault::Undecidable("what this instruction does".into())),
             _ => return Err(Fault::Undecidable("what value `?` stands for".into())),
         };
         if let Some(def) = defs.first() {
@@ -270,7 +271,7 @@ impl<'a> Interpreter<'a> {
             Operand::Float(value) => Value::Float(value),
             Operand::Char(value) => Value::Char(value),
             Operand::Text(_) => Value::Opaque,
-            Operand::Undef => Value::Undefined,
+            Operand::Undef | Operand::Poison => Value::Undefined,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Lowering structured statements, finding leaders, and drawing edges.
 
 use cranelift_entity::SecondaryMap;
-use phiscope_ir::{Block, Op, Span};
+use phiscope_ir::{Block, Span};
 use phiscope_syntax::{Construct, Event, Leader, Role};
 
 use super::Script;
@@ -104,6 +104,7 @@ fn leading(frame: &Frame, block: Block, leader: Leader) -> Telling {
         Leader::AfterJump => {
             (4, "Line {1} follows a jump or a return. A block is left only at its end, so a new one starts: {0}.")
         }
+        Leader::Declared => (3, "Line {1} has a label, and in LLVM IR each label starts a block: {0}."),
         Leader::Node => (3, "The edges name {0}, so it is a block."),
         Leader::AddedEntry => (
             5,
@@ -141,14 +142,14 @@ fn connecting(frame: &Frame, block: Block) -> Telling {
     let (story, function) = (frame.story, frame.story.function());
     let (edges, terminator) = (function.outgoing(block), function.terminator(block));
     let targets = || edges.iter().map(|&edge| function.edge(edge).to);
-    let sentence = match (terminator.map(|inst| function.inst(inst).op), &targets().take(3).collect::<Vec<_>>()[..]) {
+    let sentence = match (terminator, &targets().take(3).collect::<Vec<_>>()[..]) {
         (None, []) => say!(story, "{0} runs off the end of the function, which returns, so no edge leaves it.", block),
         (_, []) => say!(story, "{0} leaves the function, so no edge leaves it.", block),
         (None, [next]) => {
             say!(story, "{0} does not end in a jump, so control falls through to the next block, {1}.", block, *next)
         }
         (_, [only]) => say!(story, "{0} always goes on to {1}, so it has one edge.", block, *only),
-        (Some(Op::If(_)), [yes, no]) => say!(
+        (_, [yes, no]) if function.text(function.edge(edges[0]).label) == "T" => say!(
             story,
             "{0} ends in a test, so it has two edges: to {1} if the test holds, and to {2} if not.",
             block,

@@ -6,10 +6,12 @@ use crate::{Frame, TRACE_LIMIT, Telling};
 pub(crate) fn start(frame: &Frame) -> Telling {
     let (story, function) = (frame.story, frame.story.function());
     let sizes = [count(function.blocks().len(), "block"), count(story.edge_count, "edge")];
-    let goal = if story.chapters.len() > 1 {
-        " The steps ahead give every assignment a name of its own, starting with how the blocks were found."
-    } else {
-        ""
+    let goal = match function.signature().has_slots {
+        _ if story.chapters.len() == 1 => "",
+        true => {
+            " The steps ahead turn its stack slots into SSA values, as mem2reg does, starting with how the blocks were found."
+        }
+        false => " The steps ahead give every assignment a name of its own, starting with how the blocks were found.",
     };
     Telling::new(None, say!(story, "This is the program as a flow graph of {0} and {1}.{2}", sizes[0], sizes[1], goal))
 }
@@ -23,6 +25,26 @@ pub(crate) fn end(frame: &Frame) -> Telling {
     let story = frame.story;
     let template = match story.code.new_phis {
         _ if story.chapters.len() == 1 => "The flow graph is complete.",
+        _ if story.function().signature().has_slots => {
+            let verdicts: rustc_hash::FxHashMap<_, _> = frame.facts.verdicts.all().collect();
+            let promoted = verdicts.values().filter(|obstacle| obstacle.is_none()).count();
+            let template = match frame.chapter.abridged {
+                true => "Every slot that can be promoted has been, with {2}.",
+                false => {
+                    "mem2reg promoted {0} of {1}, with {2}. What it struck out is gone, and the values go straight to their uses."
+                }
+            };
+            return Telling::new(
+                None,
+                say!(
+                    story,
+                    template,
+                    promoted,
+                    count(verdicts.len(), "slot"),
+                    count(story.code.new_phis, "new φ-function")
+                ),
+            );
+        }
         0 => {
             "The program is in SSA form, and needed no new φ: each name is assigned once, and its definition dominates its uses."
         }

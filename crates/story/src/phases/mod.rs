@@ -3,11 +3,15 @@
 pub(crate) mod blocks;
 mod dominators;
 pub(crate) mod ends;
+mod fold;
 mod frontiers;
 mod liveness;
 mod order;
 mod place;
+mod promote;
 mod rename;
+mod slots;
+pub(crate) mod walk;
 
 use phiscope_engine::{Event, Phase};
 use phiscope_ir::{Block, Function};
@@ -35,7 +39,10 @@ fn script(phase: Option<Phase>) -> Script {
         Some(Phase::Frontiers) => frontiers::SCRIPT,
         Some(Phase::Liveness) => liveness::SCRIPT,
         Some(Phase::Place(form)) => place::script(form),
-        Some(Phase::Rename) => rename::SCRIPT,
+        Some(Phase::Rename(walk)) => rename::script(walk),
+        Some(Phase::Slots(round)) => slots::script(round),
+        Some(Phase::Promote(walk)) => promote::script(walk),
+        Some(Phase::Fold) => fold::SCRIPT,
         _ => blocks::SCRIPT,
     }
 }
@@ -49,6 +56,10 @@ pub(crate) fn record(facts: &mut Facts, function: &Function, now: Time, event: E
         Event::Liveness(event) => liveness::record(facts, function, now, event),
         Event::Place(event) => place::record(facts, now, event),
         Event::Rename(event) => rename::record(facts, function, now, event),
+        Event::Walk(event) => walk::record(facts, now, event),
+        Event::Slots(event) => slots::record(facts, function, now, event),
+        Event::Promote(event) => promote::record(facts, function, now, event),
+        Event::Fold(event) => Some(fold::record(function, event)),
         _ => None,
     }
 }
@@ -61,6 +72,10 @@ pub(crate) fn tell(frame: &Frame, event: Event) -> Telling {
         Event::Liveness(event) => liveness::tell(frame, event),
         Event::Place(event) => place::tell(frame, event),
         Event::Rename(event) => rename::tell(frame, event),
+        Event::Walk(event) => walk::tell(frame, event),
+        Event::Slots(event) => slots::tell(frame, event),
+        Event::Promote(event) => promote::tell(frame, event),
+        Event::Fold(event) => fold::tell(frame, event),
         _ => Telling::new(None, frame.story.fill(script(frame.chapter.phase).opening, &[])),
     }
 }
@@ -79,8 +94,4 @@ pub(crate) fn badge(frame: &Frame, block: Block) -> (String, bool) {
 
 pub(crate) fn panels(frame: &Frame) -> Vec<Panel> {
     (script(frame.chapter.phase).panels)(frame)
-}
-
-pub(crate) fn has_stacks(phase: Option<Phase>) -> bool {
-    phase == Some(Phase::Rename)
 }

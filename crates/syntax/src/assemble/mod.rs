@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Report, line_at, quote};
 use crate::{Construct, Event, Role};
 pub(crate) use phis::Operands;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Label(usize);
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -79,3 +79,18 @@ pub(crate) fn is_title(line: &str, set_apart: bool) -> bool {
     parser.file();
     !report.errors.is_empty()
 }
+
+/// Whether text that could not be read has something that only real C or C++ would.
+pub(crate) fn looks_like_c(source: &str) -> bool {
+    const STARTS: &[&str] = &["#include", "struct ", "typedef ", "template", "class ", "static ", "extern ", "enum "];
+    let is_typed = |line: &str| line.split([' ', '*']).next().is_some_and(|word| declaration::TYPES.contains(&word));
+    let is_c = |line: &str| {
+        STARTS.iter().any(|start| line.starts_with(start)) || is_typed(line) && line.contains(['(', '*', '&', '['])
+    };
+    source.lines().map(str::trim_start).any(is_c)
+}
+
+pub(crate) fn clang_hint(hint: Option<&str>) -> String {
+    let command = "clang -S -emit-llvm -O0 -Xclang -disable-O0-optnone -fno-discard-value-names file.c -o -";
+    format!("{}. Only simple C is read directly; for the rest, use the output of `{command}`", hint.unwrap_or_default())
+}

@@ -1,0 +1,97 @@
+//! The tokens of a function.
+
+use std::borrow::Cow;
+
+use logos::Logos;
+use phiscope_ir::Span;
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(skip r"[ \t\r\f]+")]
+#[logos(subpattern name = r#"[-A-Za-z$._0-9]+|"[^"\n]*""#)]
+pub(super) enum Kind {
+    #[token("\n")]
+    Newline,
+    #[regex(r";[^\n]*", allow_greedy = true)]
+    Comment,
+    #[regex("%(?&name)")]
+    Local,
+    #[regex("@(?&name)")]
+    Global,
+    /// A keyword, a number, a string, metadata, or a group of attributes.
+    #[regex("[!#]?(?&name)")]
+    Word,
+    #[regex(r"[(\[{<]")]
+    Open,
+    #[regex(r"[)\]}>]")]
+    Close,
+    #[token(",")]
+    Comma,
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Token<'s> {
+    pub(super) kind: Kind,
+    pub(super) text: &'s str,
+    pub(super) start: usize,
+}
+
+impl Token<'_> {
+    pub(super) fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub(super) fn span(&self) -> Span {
+        (self.start..self.end()).into()
+    }
+}
+
+pub(super) fn lex(source: &str, start: usize) -> impl Iterator<Item = Token<'_>> {
+    let rest = &source[start..];
+    Kind::lexer(rest).spanned().map(move |(kind, range)| Token {
+        kind: kind.unwrap_or(Kind::Other),
+        start: start + range.start,
+        text: &rest[range],
+    })
+}
+
+/// A name without its sigil and quotes. A number in quotes keeps them, because it differs from the bare number.
+pub(super) fn bare(name: &str) -> &str {
+    let name = name.strip_prefix(['%', '@']).unwrap_or(name);
+    let inner = name.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inner.filter(|inner| !inner.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(name)
+}
+
+/// A value's name as it is kept: with its `%`, and without quotes.
+pub(super) fn stem(local: &str) -> Cow<'_, str> {
+    if local.ends_with('"') { format!("%{}", bare(local)).into() } else { local.into() }
+}
+
+/// The index just past the token at `at`, or past its partner if it opens a bracket.
+pub(super) fn past(tokens: &[Token], at: usize) -> usize {
+    let mut depth = 0;
+    for (index, token) in tokens.iter().enumerate().skip(at) {
+        depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
+        if depth <= 0 {
+            return index + 1;
+        }
+    }
+    tokens.len()
+}
+
+/// The index of the first comma from `at` on that is not in brackets, or the length.
+pub(super) fn comma(tokens: &[Token], mut at: usize) -> usize {
+    while tokens.get(at).is_some_and(|token| token.kind != Kind::Comma) {
+        at = past(tokens, at);
+    }
+    at.min(tokens.len())
+}
+
+/// The index just past the type that starts at `at`, with any `*`, address space or parameter list.
+pub(super) fn past_type(tokens: &[Token], at: usize) -> usize {
+    let mut end = past(tokens, at);
+    while tokens.get(end).is_some_and(|token| matches!(token.text, "*" | "addrspace" | "(")) {
+        end = past(tokens, end);
+    }
+    end
+}

@@ -1,0 +1,76 @@
+//! An instruction as a picture shows it: on one line, and without what has no bearing on its values.
+
+use phiscope_ir::{Effect, Op};
+
+use super::HOLE;
+use super::lexer::{Kind, Token, lex, past};
+use crate::token::Writer;
+
+const ATTRIBUTES: &[&str] = &[
+    "align",
+    "captures",
+    "dead_on_return",
+    "dead_on_unwind",
+    "dereferenceable",
+    "dereferenceable_or_null",
+    "immarg",
+    "initializes",
+    "noalias",
+    "nocapture",
+    "nofpclass",
+    "nonnull",
+    "noundef",
+    "range",
+    "readnone",
+    "readonly",
+    "returned",
+    "signext",
+    "writable",
+    "writeonly",
+    "zeroext",
+];
+
+/// With `in_full`, attributes, alignment, metadata and debug records are shown too.
+pub(crate) fn tokens(writer: &mut Writer, in_full: bool) {
+    match writer.inst.op {
+        Op::Copy => {
+            writer.assignment().operand(0);
+            return;
+        }
+        Op::Foreign(Effect::Declare | Effect::Debug) if !in_full => return,
+        _ => {}
+    }
+    let text = writer.function.text(writer.inst.text);
+    let tokens: Vec<Token> =
+        lex(text, 0).filter(|token| !matches!(token.kind, Kind::Newline | Kind::Comment)).collect();
+    let word = |at: usize| tokens.get(at).map_or("", |token| token.text);
+    let (mut shown, mut at) = (String::new(), 0);
+    while let Some(token) = tokens.get(at) {
+        // The edges show the targets.
+        if word(at + 1) == "label" || word(at + 2) == "label" && token.kind == Kind::Comma {
+            break;
+        }
+        at = match token.text {
+            _ if in_full => at,
+            "," if word(at + 1).starts_with('!') && at + 2 < tokens.len() && word(at + 2) != "," => break,
+            "," if word(at + 1) == "align" => at + 3,
+            attribute if ATTRIBUTES.contains(&attribute) && (attribute == "align" || word(at + 1) == "(") => {
+                past(&tokens, at + 1)
+            }
+            attribute if ATTRIBUTES.contains(&attribute) || attribute.starts_with('#') => at + 1,
+            _ => at,
+        };
+        if tokens.get(at).is_some_and(|next| next.start == token.start) {
+            let is_apart = text[..token.start].ends_with(char::is_whitespace) && !shown.is_empty();
+            shown.extend([if is_apart { " " } else { "" }, token.text]);
+            at += 1;
+        }
+    }
+    for (place, part) in shown.split(HOLE).enumerate() {
+        match (place % 2, part.parse()) {
+            (0, _) => writer.text(part),
+            (_, Ok(index)) => writer.operand(index),
+            (_, Err(_)) => writer.def(0, writer.inst.defs[0]),
+        };
+    }
+}

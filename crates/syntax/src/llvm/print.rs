@@ -1,0 +1,142 @@
+//! Printing LLVM IR: each instruction's own text, with its holes filled.
+
+use phiscope_ir::{Block, Effect, Function, Inst, Instruction, Op, Operand, Var};
+use rustc_hash::FxHashMap;
+
+use super::HOLE;
+use crate::{Language, spell};
+
+/// A name with its sigil, in quotes if it needs them. A version of `%3` does: `%"3.1"`.
+pub(crate) fn name(stem: &str, version: Option<u32>, out: &mut String) {
+    let stem = stem.strip_prefix('%').unwrap_or(stem);
+    let is_number = version.is_none() && stem.bytes().all(|byte| byte.is_ascii_digit());
+    let is_word = || {
+        !stem.starts_with(|c: char| c.is_ascii_digit())
+            && stem.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-$._".contains(&byte))
+    };
+    let quote = if is_number || is_word() { "" } else { "\"" };
+    out.extend(["%", quote, stem.trim_matches('"')]);
+    out.extend(version.map(|version| format!(".{version}")));
+    out.push_str(quote);
+}
+
+pub(crate) fn print(functions: &[Function], trailer: &str) -> String {
+    let mut out = String::new();
+    let mut calls_intrinsic = false;
+    for function in functions {
+        let mut printer =
+            Printer { function, declares: declares(function), out: &mut out, calls_intrinsic: &mut calls_intrinsic };
+        printer.out.push_str(function.text(function.signature().comment));
+        function.blocks().iter().for_each(|&block| printer.block(block));
+    }
+    out.push_str(trailer);
+    if calls_intrinsic && !out.contains("declare void @llvm.dbg.value(") {
+        out.push_str("\ndeclare void @llvm.dbg.value(metadata, metadata, metadata)\n");
+    }
+    out
+}
+
+/// For each promoted slot, the records that told a debugger which variables lived in it.
+fn declares(function: &Function) -> FxHashMap<Var, Vec<Inst>> {
+    let mut declares: FxHashMap<Var, Vec<Inst>> = FxHashMap::default();
+    for inst in
+        function.blocks().iter().flat_map(|&block| function.all_insts(block)).filter(|&inst| function.is_removed(inst))
+    {
+        if let Instruction { op: Op::Foreign(Effect::Declare), operands: &[Operand::Name(slot)], .. } =
+            function.inst(inst)
+        {
+            declares.entry(slot).or_default().push(inst);
+        }
+    }
+    declares
+}
+
+struct Printer<'a> {
+    function: &'a Function,
+    declares: FxHashMap<Var, Vec<Inst>>,
+    out: &'a mut String,
+    calls_intrinsic: &'a mut bool,
+}
+
+impl Printer<'_> {
+    fn value(&mut self, value: Operand) {
+        spell(self.function, Language::Llvm, value, self.out);
+    }
+
+    fn start_line(&mut self) {
+        self.out.push_str(if self.out.ends_with('\n') { "  " } else { "\n  " });
+    }
+
+    fn block(&mut self, block: Block) {
+        let function = self.function;
+        self.out.push_str(function.text(function.block(block).comment));
+        let mut new_phis = Vec::new();
+        for inst in function.all_insts(block) {
+            let instruction = function.inst(inst);
+            // Records follow the phis, and the pad that must come first after those.
+            if instruction.op != Op::Phi && !new_phis.is_empty() && !is_pad(function, instruction) {
+                new_phis.drain(..).for_each(|name: Var| self.record(function.name(name).variable, Operand::Name(name)));
+            }
+            match (function.is_removed(inst), instruction.op, instruction.operands) {
+                (true, Op::Foreign(Effect::Store), &[value, Operand::Name(slot)]) => self.record(slot, value),
+                (true, ..) => {}
+                (false, Op::Phi, _) if instruction.text.is_empty() => {
+                    self.phi(block, instruction);
+                    new_phis.push(instruction.defs[0]);
+                }
+                (false, ..) => self.instruction(instruction),
+            }
+        }
+    }
+
+    fn instruction(&mut self, instruction: Instruction) {
+        self.out.push_str(self.function.text(instruction.comment));
+        for (place, part) in self.function.text(instruction.text).split(HOLE).enumerate() {
+            match place % 2 {
+                0 => self.out.push_str(part),
+                _ => {
+                    self.value(part.parse().map_or_else(
+                        |_| Operand::Name(instruction.defs[0]),
+                        |index: usize| instruction.operands[index],
+                    ))
+                }
+            }
+        }
+    }
+
+    fn phi(&mut self, block: Block, phi: Instruction) {
+        let function = self.function;
+        self.start_line();
+        self.value(Operand::Name(phi.defs[0]));
+        self.out.extend([" = phi ", phi.ty.map_or("", |ty| function.type_name(ty))]);
+        for (index, (&edge, &operand)) in function.incoming(block).iter().zip(phi.operands).enumerate() {
+            self.out.push_str(if index == 0 { " [ " } else { ", [ " });
+            self.value(operand);
+            self.out.push_str(", ");
+            name(function.block_name(function.edge(edge).from), None, self.out);
+            self.out.push_str(" ]");
+        }
+        self.out.push('\n');
+    }
+
+    /// Tells a debugger that the variables which lived in `slot` have this value from here on.
+    fn record(&mut self, slot: Var, value: Operand) {
+        let function = self.function;
+        for declare in self.declares.get(&slot).cloned().unwrap_or_default() {
+            let text = function.text(function.inst(declare).text);
+            let (Some((callee, _)), Some((_, rest))) = (text.split_once('('), text.rsplit_once(HOLE)) else { continue };
+            let is_call = !callee.starts_with('#');
+            *self.calls_intrinsic |= is_call;
+            self.start_line();
+            let ty = function.name(slot).ty.map_or("", |ty| function.type_name(ty));
+            self.out.extend([if is_call { "call void @llvm.dbg.value(metadata " } else { "  #dbg_value(" }, ty, " "]);
+            self.value(value);
+            self.out.extend([rest, if rest.ends_with('\n') { "" } else { "\n" }]);
+        }
+    }
+}
+
+fn is_pad(function: &Function, instruction: Instruction) -> bool {
+    let mut words = function.text(instruction.text).split_whitespace().take(3);
+    words.any(|word| matches!(word, "landingpad" | "catchpad" | "cleanuppad" | "catchswitch"))
+}

@@ -1,0 +1,37 @@
+; void show(int *);
+; int f(int n) {
+;   int x = n, *p = &x, seen = 0;
+;   volatile int v = 1;
+;   if (n > 0) *p = v;
+;   show(&seen);
+;   return x;
+; }
+define i32 @f(i32 noundef %n) {
+entry:
+  %n.addr = alloca i32, align 4
+  %x = alloca i32, align 4
+  %p = alloca ptr, align 8
+  %seen = alloca i32, align 4
+  %v = alloca i32, align 4
+  store i32 %n, ptr %n.addr, align 4
+  %0 = load i32, ptr %n.addr, align 4
+  store i32 %0, ptr %x, align 4
+  store ptr %x, ptr %p, align 8
+  store i32 0, ptr %seen, align 4
+  store volatile i32 1, ptr %v, align 4
+  %1 = load i32, ptr %n.addr, align 4
+  %cmp = icmp sgt i32 %1, 0
+  br i1 %cmp, label %if.then, label %if.end
+
+if.then:
+  %2 = load volatile i32, ptr %v, align 4
+  %3 = load ptr, ptr %p, align 8
+  store i32 %2, ptr %3, align 4
+  br label %if.end
+
+if.end:
+  call void @show(ptr noundef %seen)
+  %4 = load i32, ptr %x, align 4
+  ret i32 %4
+}
+declare void @show(ptr noundef)

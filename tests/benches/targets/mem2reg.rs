@@ -1,0 +1,64 @@
+//! Our mem2reg beside opt's, on all of Lua as one module.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use phiscope_engine::{Options, Pass};
+use phiscope_ir::Silent;
+use serde_json::Value;
+use xshell::{Shell, cmd};
+
+use crate::{Table, best, command, least, timed};
+
+fn lua(shell: &Shell) -> PathBuf {
+    let metadata: Value =
+        serde_json::from_str(&cmd!(shell, "cargo metadata --format-version 1").read().unwrap()).unwrap();
+    let package = metadata["packages"].as_array().unwrap().iter().find(|package| package["name"] == "lua-src").unwrap();
+    let folder = PathBuf::from(package["manifest_path"].as_str().unwrap()).with_file_name("lua-5.4.7");
+    let files = shell
+        .read_dir(folder)
+        .unwrap()
+        .into_iter()
+        .filter(|path| path.extension().is_some_and(|extension| extension == "c"));
+    let all: String = files.map(|path| format!("#include {path:?}\n")).collect();
+    let module = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("lua.ll");
+    cmd!(shell, "clang-19 -w -x c -DLUA_CORE -DLUA_LIB -S -emit-llvm -O0 -Xclang -disable-O0-optnone - -o {module}")
+        .quiet()
+        .stdin(all)
+        .run()
+        .unwrap();
+    module
+}
+
+/// The wall time that `-time-passes` gives mem2reg and the dominator trees that it asks for.
+fn pass_time(report: &str) -> Duration {
+    let lines =
+        report.lines().filter(|line| line.ends_with(" PromotePass") || line.ends_with(" DominatorTreeAnalysis"));
+    let wall = |line: &str| line.rsplit_once('(').unwrap().0.split_whitespace().last().unwrap().parse::<f64>().unwrap();
+    Duration::from_secs_f64(lines.map(wall).sum())
+}
+
+pub(crate) fn measure(table: &mut Table) {
+    let (shell, phiscope) = (Shell::new().unwrap(), command());
+    let module = lua(&shell);
+    let text = shell.read_file(&module).unwrap();
+    let (program, lines) = (phiscope_syntax::parse(&text, None).unwrap(), text.lines().count());
+    assert!(lines >= 50_000);
+
+    let ours = least(|| {
+        let mut program = phiscope_syntax::parse(&text, Some(program.language())).unwrap();
+        timed(|| {
+            program
+                .functions_mut()
+                .iter_mut()
+                .for_each(|function| Pass::Mem2Reg.run(function, Options::default(), &mut Silent).unwrap())
+        })
+    });
+    let theirs = least(|| {
+        pass_time(&cmd!(shell, "opt-19 -passes=mem2reg -time-passes -disable-output {module}").read_stderr().unwrap())
+    });
+    table.faster(&format!("mem2reg on {lines} lines, the pass"), ours, theirs, 3.0);
+    let ours = best(|| cmd!(shell, "{phiscope} opt {module} --passes mem2reg").quiet().ignore_stdout().run().unwrap());
+    let theirs = best(|| cmd!(shell, "opt-19 -passes=mem2reg -S {module}").quiet().ignore_stdout().run().unwrap());
+    table.faster("mem2reg, the whole command", ours, theirs, 3.0);
+}

@@ -1,0 +1,163 @@
+//! LLVM IR and mem2reg, with clang, rustc, opt and lli as sources and judges.
+
+use phiscope_engine::{Form, Walk};
+use phiscope_story::{Request, Run, Story, plain};
+use xshell::{Shell, cmd};
+
+use crate::errors::check;
+use crate::frames::{code, run, saying};
+use crate::random::Sketch;
+use crate::referee::{interpret, judge, mem2reg};
+use crate::support::{available, examples, parse, read};
+
+const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/llvm");
+const RULES: &str = include_str!("../llvm/rules.ll");
+const FLAGS: [&str; 4] = [
+    "-O0 -Xclang -disable-O0-optnone",
+    "-O0 -Xclang -disable-O0-optnone -g -fno-discard-value-names",
+    "-O2 -Xclang -disable-llvm-passes -g",
+    "-O0 -Xclang -disable-O0-optnone -g -mllvm --write-experimental-debuginfo=false",
+];
+
+fn has_llvm() -> bool {
+    let shell = Shell::new().unwrap();
+    ["clang-19", "opt-19", "lli-19"]
+        .into_iter()
+        .all(|tool| available(tool, cmd!(shell, "{tool} --version").read().is_ok()))
+}
+
+fn clang(path: &str, flags: &str) -> String {
+    let (shell, flags) = (Shell::new().unwrap(), flags.split(' '));
+    let module = cmd!(shell, "clang-19 -w -S -emit-llvm {flags...} {path} -o -").read().unwrap();
+    assert!(parse(&module).print(None, None) == module, "{path} does not print back unchanged");
+    module
+}
+
+#[test]
+fn c_is_promoted_as_opt_promotes_it_and_prints_the_same() {
+    let traps = &examples("llvm", "c")[0];
+    for flags in FLAGS.into_iter().filter(|_| has_llvm()) {
+        let expected = read(&traps.with_extension("out"));
+        assert_eq!(interpret(&judge(&clang(traps.to_str().unwrap(), flags))).unwrap(), expected.trim_end());
+        let jumps = clang(&format!("{SAMPLES}/jumps.c"), flags);
+        assert_eq!(interpret(&judge(&jumps)).unwrap(), interpret(&jumps).unwrap());
+    }
+}
+
+#[test]
+fn exceptions_are_promoted_as_opt_promotes_them() {
+    for flags in FLAGS
+        .into_iter()
+        .chain(["-O0 -Xclang -disable-O0-optnone -g --target=x86_64-pc-windows-msvc"])
+        .filter(|_| has_llvm())
+    {
+        judge(&clang(&format!("{SAMPLES}/unwinding.cpp"), flags));
+    }
+}
+
+#[test]
+fn corner_cases_and_random_graphs_are_promoted_as_opt_promotes_them() {
+    let left: Vec<String> = mem2reg(RULES, Form::Minimal, Walk::Edges)
+        .lines()
+        .filter(|line| line.contains("= alloca"))
+        .map(str::to_owned)
+        .collect();
+    assert_eq!(left, RULES.lines().filter(|line| line.trim().starts_with("%keep")).collect::<Vec<_>>());
+    if has_llvm() {
+        judge(RULES);
+        judge(include_str!("../llvm/typed.ll"));
+        judge(
+            &(0..1500)
+                .map(|seed| "\n".to_owned() + &Sketch::new(seed, 9).llvm(&format!("f{seed}")))
+                .collect::<String>(),
+        );
+    }
+}
+
+#[test]
+fn a_declare_becomes_a_value_at_each_store_and_phi() {
+    let module = "define i32 @f(i1 %c) {\n  %x = alloca i32\n    #dbg_declare(ptr %x, !1, !DIExpression(), !2)\n  store i32 1, ptr %x\n  \
+                  br i1 %c, label %a, label %b\na:\n  store i32 2, ptr %x\n  br label %b\nb:\n  %v = load i32, ptr %x\n  ret i32 %v\n}\n";
+    let printed = mem2reg(module, Form::Pruned, Walk::Dominators);
+    let records: Vec<&str> = printed.lines().map(str::trim).filter(|line| line.starts_with('#')).collect();
+    assert_eq!(records, ["1", "2", "%x.1"].map(|value| format!("#dbg_value(i32 {value}, !1, !DIExpression(), !2)")));
+}
+
+#[test]
+fn optnone_is_promoted_with_a_note() {
+    if has_llvm() {
+        let run = run(&clang(examples("llvm", "c")[0].to_str().unwrap(), "-O0"), Form::Pruned);
+        assert!(run.diagnostics[0].message.contains("optnone") && run.program.print(None, None).contains("phi i32"));
+    }
+}
+
+#[test]
+fn rust_prints_back_unchanged_and_says_why_each_slot_stays() {
+    let shell = Shell::new().unwrap();
+    for flags in [["-C", "debuginfo=0"], ["-C", "debuginfo=2"], ["-C", "opt-level=2"]] {
+        let module =
+            cmd!(shell, "rustc --crate-type lib --emit llvm-ir=- {flags...} {SAMPLES}/collect.rs").read().unwrap();
+        let program = parse(&module);
+        assert!(program.print(None, None) == module);
+        for index in 0..program.functions().len() {
+            let story = Story::new("", &program, index, &Request::default()).unwrap();
+            let told: String =
+                (0..=story.last_step()).map(|step| plain(&story.frame(step).telling().sentence)).collect();
+            for line in code(&story.frame(story.last_step())) {
+                assert!(
+                    line.split_once(" = alloca")
+                        .is_none_or(|(slot, _)| told.contains(&format!("{slot} stays in memory: "))),
+                    "{line}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_steps_point_at_what_forbids_and_show_a_load_as_a_copy() {
+    let story = run(&read(&examples("llvm", "ll")[0]), Form::Pruned).story;
+    saying(&story, "%seen stays in memory: its address escapes into “call void @show(ptr %seen)”");
+    saying(&story, "%v stays in memory: “store volatile i32 1, ptr %v” is volatile");
+    saying(&story, "%x stays in memory: “store ptr %x, ptr %p” stores its address");
+    saying(&story, "%x can be promoted");
+    let (copy, forward) =
+        (saying(&story, "%0 loads whatever %n.addr holds"), saying(&story, "%0 is just another name for %n"));
+    assert!(code(&copy).contains(&"%0 = %n".to_owned()) && code(&copy).contains(&"store i32 %0, ptr %x".to_owned()));
+    assert!(code(&forward).contains(&"store i32 %n, ptr %x".to_owned()));
+    let last = code(&story.frame(story.last_step()));
+    assert_eq!(
+        last[last.len() - 3..],
+        ["%x₁ = φ(entry: %n, if.then: %2)", "call void @show(ptr %seen)", "ret i32 %x₁"]
+    );
+}
+
+#[test]
+fn attributes_are_shown_on_request() {
+    let mut request = Request::default();
+    request.in_full = true;
+    let story = Run::new(&read(&examples("llvm", "ll")[0]), &request).unwrap().story;
+    assert!(code(&story.frame(0)).contains(&"call void @show(ptr noundef %seen)".to_owned()));
+}
+
+#[test]
+fn an_unknown_instruction_is_no_error_but_broken_ir_is() {
+    let function = |body: &str| format!("define i32 @f(i1 %c) {{\n{body}\n}}");
+    let odd =
+        function("%x = alloca i32\nstore i32 3, ptr %x\n%v = load i32, ptr %x\n%w = frobnicate i32 %v\nret i32 %w");
+    assert!(mem2reg(&odd, Form::Pruned, Walk::Dominators).contains("%w = frobnicate i32 3"));
+    check(
+        &function("br label %lop\nloop:\n%v = load i32, ptr %y\nret i32 0"),
+        &[(2, "did you mean `loop`?"), (4, "nothing defines `%y`")],
+    );
+    check(&function("%c = add i1 0, 0\nnext:\nret i32 0"), &[(2, "defined twice"), (2, "without a terminator")]);
+    check("define void @f() {\nret void\n", &[(1, "never closed")]);
+    let undominated = function("br i1 %c, label %a, label %b\na:\n%v = add i32 1, 1\nbr label %b\nb:\nret i32 %v");
+    assert_eq!(Run::new(&undominated, &Request::default()).unwrap_err()[0].line(&undominated), 7);
+}
+
+#[test]
+fn c_that_cannot_be_read_gets_the_clang_command() {
+    let errors = phiscope_syntax::parse(&read(&examples("llvm", "c")[0]), None).unwrap_err();
+    assert!(errors[0].hint.as_ref().unwrap().contains("clang -S -emit-llvm"));
+}
