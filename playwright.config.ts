@@ -9,9 +9,9 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 20_000 },
   projects: [
-{ name: "test", testMatch: "*.spec.ts" },
-{ name: "bench", testMatch: "*.bench.ts" },
-],
+    { name: "test", testMatch: "*.spec.ts" },
+    { name: "bench", testMatch: "*.bench.ts" },
+  ],
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 850 },

@@ -28,7 +28,7 @@ fn main() -> xshell::Result<()> {
         }
         if compared >= count {
             println!("\n{compared} programs verify, leave LLVM's slots and print the same, of seeds 1 to {seed}");
-break;
+            break;
         }
     }
     Ok(())

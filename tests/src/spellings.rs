@@ -8,7 +8,12 @@ use crate::support::{check_prints, examples, parse, read};
 /// Both texts are the same program.
 pub(crate) fn same(typed: &str, clean: &str) {
     let code = |source: &str| {
-        parse(source).print(None, None).lines().map(|line| line.split('#').next().unwrap().trim()).collect::<String>()
+        parse(source)
+            .print(None, None)
+            .replace('\u{a0}', " ")
+            .lines()
+            .map(|line| line.split('#').next().unwrap().trim())
+            .collect::<String>()
     };
     assert_eq!(code(typed), code(clean), "{typed}");
 }

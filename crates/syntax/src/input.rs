@@ -52,7 +52,7 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.split_inclusive('\n').scan(0, |offset, line| Some((std::mem::replace(offset, *offset + line.len()), line)))
 }
 
-/// Turns typographic spaces into plain ones, except one that stands alone between quotes, and a lone CR into LF.
+/// Turns typographic spaces into plain ones, except between quotes, and a lone CR into LF.
 fn plain_spaces(text: &mut Cow<str>) {
     if text.contains('\r') && !text.contains('\n') {
         *text = text.replace('\r', "\n").into();
@@ -61,11 +61,17 @@ fn plain_spaces(text: &mut Cow<str>) {
         return;
     }
     let odd = |c: char| !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}'));
-    let quoted = |at: &Range<usize>| text[..at.start].ends_with(['\'', '"']) && text[at.end..].starts_with(['\'', '"']);
-    let spaces = text.match_indices(odd).map(|(at, space)| at..at + space.len());
-    for range in spaces.filter(|range| !quoted(range)).collect::<Vec<_>>() {
-        blank(text, range);
+    let (mut plain, mut in_string) = (String::with_capacity(text.len()), false);
+    for (at, c) in text.char_indices() {
+        in_string = c != '\n' && in_string != (c == '"');
+        let is_character = || plain.ends_with('\'') && text[at + c.len_utf8()..].starts_with('\'');
+        if odd(c) && !in_string && !is_character() {
+            plain.push_str(&"    "[..c.len_utf8()]);
+        } else {
+            plain.push(c);
+        }
     }
+    *text = plain.into();
 }
 
 /// Keeps what stands in the first Markdown fence.

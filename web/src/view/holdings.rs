@@ -25,7 +25,7 @@ pub(crate) fn Holdings(Props { moment, pointed }: &Props) -> Html {
         (frame.map(|frame| frame.panels(turns)).unwrap_or_default(), frame.and_then(|frame| frame.stacks(turns)));
     html! {
         <div class="holdings">
-            for each in &panels { {panel(each, *pointed, &turn)} }
+            {panels.iter().map(|each| panel(each, *pointed, &turn)).collect::<Html>()}
             <section class={classes!("panel", "stacks", stacks.is_none().then_some("idle"))} aria-label="Rename stacks">
                 <div class="bar">
                     <h2>{"Rename stacks"}</h2>
@@ -52,7 +52,7 @@ fn pager(page: &Range<usize>, length: usize, turn: &Callback<isize>) -> Html {
 fn panel(panel: &Panel, pointed: Mention, turn: &Callback<isize>) -> Html {
     match panel {
         Panel::List { title, items, length } => html! {
-            <section class="panel list" aria-label={*title}>
+            <section key={*title} class="panel list" aria-label={*title}>
                 <div class="bar"><h2>{*title}</h2><span class="aside">{if *length == 0 { "empty".to_owned() } else { length.to_string() }}</span></div>
                 <ol class="scroll" tabindex="0">
                     for item in items { <li key={item.text.clone()}>{piece(item, pointed)}</li> }
@@ -61,7 +61,7 @@ fn panel(panel: &Panel, pointed: Mention, turn: &Callback<isize>) -> Html {
             </section>
         },
         Panel::Table { title, headers, rows, page, length } => html! {
-            <section class="panel table" aria-label={*title}>
+            <section key={*title} class="panel table" aria-label={*title}>
                 <div class="bar"><h2>{*title}</h2>{pager(page, *length, turn)}</div>
                 <div class="scroll" tabindex="0">
                     <table>

@@ -1,7 +1,7 @@
 //! The program after the passes, ready to copy.
 
 use phiscope_story::Run;
-use phiscope_syntax::Notation;
+use phiscope_syntax::{Language, Notation};
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
@@ -40,6 +40,7 @@ pub(super) fn ResultPane(Props { run, notation, send }: &Props) -> Html {
                 }
             </pre>
             <div class="actions">
+                if run.program.language() == Language::Llvm { <p>{"Running LLVM IR is not offered. Copy this to lli to run it."}</p> }
                 if notations.len() > 1 {
                     <Choice label="Notation" options={options(notations, Notation::id)} value={notation.unwrap_or(notations[0]).id()}
                         onpick={send.reform(|id: String| Action::Notation(by_id(Notation::ALL, Notation::id, Some(&id))))} />

@@ -77,7 +77,10 @@ impl<'s, T> Node<'s, T> {
         match self.targets.first() {
             None => assembler.close(Op::Return, &[]),
             Some(first) if assembler.is_open() => {
-                let branch = Statement::new(Op::Branch, &[], &[], self.name.1.to(first.span));
+                // The span is the run of targets that stand together, and not those that a later line adds.
+                let together = self.targets.windows(2).take_while(|pair| pair[1].span.start <= pair[0].span.end + 3);
+                let last = together.last().map_or(first.span, |pair| pair[1].span);
+                let branch = Statement::new(Op::Branch, &[], &[], self.name.1.to(last));
                 assembler.push(Statement { targets: self.targets, ..branch });
             }
             Some(first) => {

@@ -236,7 +236,7 @@ impl<'s> Reader<'s, '_> {
                 self.open(number.to_string().into(), &label, span, Leader::AfterJump)
             });
             if has_result(own) {
- self.define(bare(own[0].text).into(), &stem(own[0].text), own[0].span());
+                self.define(bare(own[0].text).into(), &stem(own[0].text), own[0].span());
             }
             let extent = &mut self.scope.builder.block_mut(block).span;
             *extent = extent.to(span);

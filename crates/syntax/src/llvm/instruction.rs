@@ -244,7 +244,7 @@ impl<'s> Scope<'s, '_> {
             holes.push((value, place));
             at = end + 1;
         }
-        if holes.len() < operands.len()  {
+        if holes.len() < operands.len() {
             return Err(malformed(tokens, SHAPE).hint(format!(
                 "a phi is written `{SHAPE}`, with an operand for each of its {} edges",
                 operands.len()
@@ -258,6 +258,7 @@ impl<'s> Scope<'s, '_> {
 /// `at` is the place of the opcode.
 fn effect(opcode: &str, tokens: &[Token], at: usize) -> Effect {
     match opcode {
+        _ if is_terminator(tokens) => Effect::Terminator,
         "alloca" => Effect::Alloca,
         "load" | "store" if tokens.iter().skip(at).take(3).any(|token| token.text == "volatile") => Effect::Volatile,
         "load" => Effect::Load,
@@ -280,7 +281,6 @@ fn effect(opcode: &str, tokens: &[Token], at: usize) -> Effect {
         }
         "#dbg_declare" => Effect::Declare,
         _ if opcode.starts_with("#dbg_") => Effect::Debug,
-        _ if is_terminator(tokens) => Effect::Terminator,
         "call" => match tokens.iter().find(|token| token.kind == Kind::Global).map_or("", |callee| callee.text) {
             "@llvm.assume" => Effect::Assume,
             "@llvm.dbg.declare" => Effect::Declare,
