@@ -153,7 +153,9 @@ impl Painter<'_> {
             let rows = wrap(line);
             let (top, height) = (y, rows.len() as f32 * LINE);
             y += height;
-            let mut shapes = vec![Shape::rect("band", (3.0, 0.5), rect.width - 6.0, height - 1.0, 4.0)];
+            let mut shapes = Vec::from_iter(
+                (class != "line").then(|| Shape::rect("band", (3.0, 0.5), rect.width - 6.0, height - 1.0, 4.0)),
+            );
             for (index, row) in rows.into_iter().enumerate() {
                 let offset = index as f32 * LINE;
                 if self.view.shows(Rect { y: rect.y + top + offset, height: LINE, ..rect }) {
@@ -166,7 +168,7 @@ impl Painter<'_> {
                     ));
                 }
             }
-            if shapes.len() > 1 {
+            if self.view.shows(Rect { y: rect.y + top, height, ..rect }) {
                 parts.push(Shape::new(format!("i{}", inst.index()), class, (0.0, top), Form::Group(shapes, None)));
             }
         }

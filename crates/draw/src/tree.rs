@@ -126,12 +126,17 @@ pub fn tree_scene(frame: &Frame, focus: &Focus, plan: &TreePlan, view: &View) ->
             let is_involved = frame.on_tree_path(block) || focus.pointers.iter().any(|&(other, _)| other == block);
             let has_finger =
                 focus.pointers.iter().any(|&(other, word)| other == block && matches!(word, "finger" | "runner"));
-            let roles = [("current", focus.block == Some(block)), ("involved", is_involved), ("finger", has_finger)];
+            let roles = [
+                ("current", focus.block == Some(block)),
+                ("involved", is_involved),
+                ("finger", has_finger),
+                ("new", frame.joins_tree(block)),
+            ];
             let parts = vec![
                 Shape::rect("box", (0.0, 0.0), rect.width, HEIGHT, HEIGHT / 2.0),
                 Shape::text("name", (rect.width / 2.0, 16.5), frame.story().block_name(block)),
             ];
-            let class = classes("node", &[roles, relation.classes(frame, block)].concat());
+            let class = classes("node", &[&roles[..], &relation.classes(frame, block)].concat());
             nodes.push(Shape::new(
                 format!("b{}", block.index()),
                 class,

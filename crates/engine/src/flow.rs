@@ -1,39 +1,40 @@
-//! The dense graph that analyses take. A block's index is its node's index.
+//! The dense graph that analyses take: for each block, its edges out and its edges in, in source order.
 
 use cranelift_entity::EntityRef;
-use petgraph::Direction::{Incoming, Outgoing};
-use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::EdgeRef;
 use phiscope_ir::{Block, Edge, Function};
 
+use crate::sets::Lists;
+
 pub(crate) struct FlowGraph {
-    graph: DiGraph<(), Edge>,
+    successors: Lists<Block, (Edge, Block)>,
+    predecessors: Lists<Block, (Edge, Block)>,
     /// The entry, then the other blocks in source order.
     blocks: Vec<Block>,
-}
-
-fn node(block: Block) -> NodeIndex {
-    NodeIndex::new(block.index())
+    size: usize,
 }
 
 impl FlowGraph {
     pub(crate) fn of(function: &Function) -> FlowGraph {
-        let mut graph = DiGraph::with_capacity(function.block_count(), function.block_count() * 3 / 2);
-        (0..function.block_count()).for_each(|_| _ = graph.add_node(()));
-        // petgraph lists a node's newest edge first, so adding them backwards lists them in source order.
-        for edge in function.edges().rev() {
-            graph.add_edge(node(function.edge(edge).from), node(function.edge(edge).to), edge);
-        }
-        FlowGraph { graph, blocks: function.blocks().to_vec() }
+        let edges = function.edges().map(|edge| (function.edge(edge).from, edge, function.edge(edge).to));
+        FlowGraph::new(function.blocks().to_vec(), function.block_count(), &edges.collect::<Vec<_>>())
     }
 
     pub(crate) fn from_pairs(nodes: usize, edges: &[(u32, u32)]) -> FlowGraph {
-        let mut graph = DiGraph::with_capacity(nodes, edges.len());
-        (0..nodes).for_each(|_| _ = graph.add_node(()));
-        for (index, &(from, to)) in edges.iter().enumerate().rev() {
-            graph.add_edge(from.into(), to.into(), Edge::new(index));
+        let edges = edges
+            .iter()
+            .enumerate()
+            .map(|(index, &(from, to))| (Block::from_u32(from), Edge::new(index), Block::from_u32(to)));
+        FlowGraph::new((0..nodes).map(Block::new).collect(), nodes, &edges.collect::<Vec<_>>())
+    }
+
+    fn new(blocks: Vec<Block>, size: usize, edges: &[(Block, Edge, Block)]) -> FlowGraph {
+        let successors = Lists::group_by(size, edges, |&(from, edge, to)| (from, (edge, to)));
+        FlowGraph {
+            successors,
+            predecessors: Lists::group_by(size, edges, |&(from, edge, to)| (to, (edge, from))),
+            blocks,
+            size,
         }
-        FlowGraph { graph, blocks: (0..nodes).map(Block::new).collect() }
     }
 
     pub(crate) fn entry(&self) -> Block {
@@ -46,16 +47,16 @@ impl FlowGraph {
 
     /// The size of a table with a place for each block.
     pub(crate) fn size(&self) -> usize {
-        self.graph.node_count()
+        self.size
     }
 
     #[inline]
     pub(crate) fn successors(&self, block: Block) -> impl Iterator<Item = (Edge, Block)> + '_ {
-        self.graph.edges_directed(node(block), Outgoing).map(|edge| (*edge.weight(), Block::new(edge.target().index())))
+        self.successors.of(block).iter().copied()
     }
 
     #[inline]
     pub(crate) fn predecessors(&self, block: Block) -> impl Iterator<Item = (Edge, Block)> + '_ {
-        self.graph.edges_directed(node(block), Incoming).map(|edge| (*edge.weight(), Block::new(edge.source().index())))
+        self.predecessors.of(block).iter().copied()
     }
 }

@@ -47,11 +47,15 @@ pub(crate) struct Lists<K, V> {
 impl<K: EntityRef, V: Copy> Lists<K, V> {
     /// Each list keeps the order that its items have in `pairs`.
     pub(crate) fn group(keys: usize, pairs: &[(K, V)]) -> Self {
-        let mut starts = vec![0u32; keys + 1];
-        pairs.iter().for_each(|(key, _)| starts[key.index()] += 1);
+        Lists::group_by(keys, pairs, |&pair| pair)
+    }
+
+    pub(crate) fn group_by<T>(keys: usize, entries: &[T], split: impl Fn(&T) -> (K, V)) -> Self {
+        let (mut starts, pairs) = (vec![0u32; keys + 1], || entries.iter().map(&split));
+        pairs().for_each(|(key, _)| starts[key.index()] += 1);
         (1..=keys).for_each(|key| starts[key] += starts[key - 1]);
-        let mut items: Vec<V> = pairs.iter().map(|&(_, item)| item).collect();
-        for &(key, item) in pairs.iter().rev() {
+        let mut items: Vec<V> = pairs().map(|(_, item)| item).collect();
+        for (key, item) in pairs().rev() {
             starts[key.index()] -= 1;
             items[starts[key.index()] as usize] = item;
         }

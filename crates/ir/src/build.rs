@@ -23,6 +23,17 @@ impl Deref for Builder {
 }
 
 impl Builder {
+    /// With room for about that many instructions and bytes of text.
+    pub fn with_capacity(insts: usize, text: usize) -> Builder {
+        let mut function = Function::default();
+        function.insts.reserve(insts);
+        function.names.reserve(insts);
+        function.defs.reserve(insts);
+        function.operands.reserve(insts * 3 / 2);
+        function.strings.reserve(text);
+        Builder { function, types: FxHashMap::default() }
+    }
+
     pub fn signature_mut(&mut self) -> &mut Signature {
         &mut self.function.signature
     }

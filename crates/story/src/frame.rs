@@ -183,6 +183,11 @@ impl<'a> Frame<'a> {
         self.facts.idom[block].at(self.time)
     }
 
+    /// Whether this step puts the block in the dominator tree.
+    pub fn joins_tree(&self, block: Block) -> bool {
+        self.tree_parent(block).is_some() && self.facts.idom[block].at(self.time.saturating_sub(1)).is_none()
+    }
+
     /// Whether a walk down the dominator tree has entered the block and not left it.
     pub fn on_tree_path(&self, block: Block) -> bool {
         phases::walk::kind(self.chapter.phase) == Some(Walk::Dominators)

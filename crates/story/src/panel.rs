@@ -8,7 +8,7 @@ use phiscope_ir::{Block, Var};
 use crate::text::{Part, say};
 use crate::{Frame, Piece, phases};
 
-const ROWS: usize = 24;
+const ROWS: usize = 14;
 const STACKS: usize = 8;
 const STACK_DEPTH: usize = 5;
 const SET_ITEMS: usize = 16;

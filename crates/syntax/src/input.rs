@@ -76,7 +76,7 @@ fn plain_spaces(text: &mut Cow<str>) {
 
 /// Keeps what stands in the first Markdown fence.
 fn unfence(text: &mut Cow<str>, report: &mut Report) {
-    if !text.contains("```") && !text.contains("~~~") {
+    if !(text.contains('`') || text.contains('~') && text.contains("~~~")) {
         return;
     }
     let is_fence = |line: &str| {

@@ -47,7 +47,7 @@ pub(super) fn read<'s>(
     let scope = Scope {
         source,
         types,
-        builder: Builder::default(),
+        builder: Builder::with_capacity(statements.len(), (end - kept) * 9 / 8),
         values,
         blocks,
         spellings: FxHashMap::default(),

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::fmt::Write;
 use std::ops::Range;
 
 use phiscope_ir::{Block, Builder, EdgeKind, Effect, Instruction, Op, Operand, Type, Var};
@@ -45,7 +44,7 @@ fn skip(tokens: &[Token], at: usize, words: &[&str]) -> usize {
 pub(super) fn is_terminator(tokens: &[Token]) -> bool {
     let opcode = tokens.get(opcode_place(tokens)).map_or("", |token| token.text);
     matches!(opcode, "ret" | "br" | "resume" | "unreachable" | "cleanupret" | "indirectbr")
-        || tokens.iter().any(|token| token.text == "label")
+        || tokens.iter().any(|token| token.kind == Kind::Label)
 }
 
 fn malformed(tokens: &[Token], shape: &str) -> Diagnostic {
@@ -164,7 +163,10 @@ impl<'s> Scope<'s, '_> {
             copied = tokens[0].end();
         }
         for (part, index) in holes {
-            _ = write!(self.template, "{}{HOLE}{index}{HOLE}", &self.source[copied..tokens[part.start].start]);
+            self.template.push_str(&self.source[copied..tokens[part.start].start]);
+            self.template.push(HOLE);
+            self.template.push_str(itoa::Buffer::new().format(*index));
+            self.template.push(HOLE);
             copied = tokens[part.end - 1].end();
         }
         self.template.push_str(&self.source[copied..statement.end]);

@@ -17,7 +17,9 @@ pub(super) enum Kind {
     Local,
     #[regex("@(?&name)")]
     Global,
-    /// A keyword, a number, a string, metadata, or a group of attributes.
+    #[token("label")]
+    Label,
+    /// Any other keyword, a number, a string, metadata, or a group of attributes.
     #[regex("[!#]?(?&name)")]
     Word,
     #[regex(r"[(\[{<]")]

@@ -15,13 +15,30 @@ pub(crate) use print::{name, print};
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, Report};
-use crate::{Program, input};
+use crate::{Program, Slot, input};
 
 /// A hole is this character, the operand's index or nothing for the result, and this character again.
 const HOLE: char = '\u{1}';
 
+/// The text of an instruction as runs of text, each with the hole that follows it, if any.
+fn parts(mut text: &str) -> impl Iterator<Item = (&str, Option<Slot>)> {
+    std::iter::from_fn(move || {
+        // Runs are short, and a plain scan beats setting up a search for each.
+        let mut cut = || {
+            let at = text.bytes().position(|byte| byte == HOLE as u8)?;
+            let run = &text[..at];
+            text = &text[at + 1..];
+            Some(run)
+        };
+        match cut() {
+            Some(run) => Some((run, cut().map(|index| index.parse().map_or(Slot::Def(0), Slot::Operand)))),
+            None => Some((std::mem::take(&mut text), None)).filter(|(run, _)| !run.is_empty()),
+        }
+    })
+}
+
 pub(crate) fn read(source: &str, program: &mut Program, report: &mut Report) {
-    if let Some(at) = source.find([HOLE, '\0']) {
+    if let Some(at) = source.find(HOLE).or(source.find('\0')) {
         return report.add(
             Diagnostic::error((at..at + 1).into(), "LLVM IR cannot have this control character")
                 .hint("give the text form, from `clang -S` or `llvm-dis`"),

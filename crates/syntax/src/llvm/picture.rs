@@ -2,8 +2,9 @@
 
 use phiscope_ir::{Effect, Op};
 
-use super::HOLE;
 use super::lexer::{Kind, Token, lex, past};
+use super::parts;
+use crate::Slot;
 use crate::token::Writer;
 
 const ATTRIBUTES: &[&str] = &[
@@ -66,11 +67,12 @@ pub(crate) fn tokens(writer: &mut Writer, in_full: bool) {
             at += 1;
         }
     }
-    for (place, part) in shown.split(HOLE).enumerate() {
-        match (place % 2, part.parse()) {
-            (0, _) => writer.text(part),
-            (_, Ok(index)) => writer.operand(index),
-            (_, Err(_)) => writer.def(0, writer.inst.defs[0]),
+    let defs = writer.inst.defs;
+    for (run, hole) in parts(&shown) {
+        match hole {
+            Some(Slot::Def(_)) => writer.text(run).def(0, defs[0]),
+            Some(Slot::Operand(index)) => writer.text(run).operand(index as usize),
+            None => writer.text(run),
         };
     }
 }

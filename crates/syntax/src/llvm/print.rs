@@ -3,19 +3,22 @@
 use phiscope_ir::{Block, Effect, Function, Inst, Instruction, Op, Operand, Var};
 use rustc_hash::FxHashMap;
 
-use super::HOLE;
-use crate::{Language, spell};
+use super::{HOLE, parts};
+use crate::{Language, Slot, spell};
 
 /// A name with its sigil, in quotes if it needs them. A version of `%3` does: `%"3.1"`.
 pub(crate) fn name(stem: &str, version: Option<u32>, out: &mut String) {
     let stem = stem.strip_prefix('%').unwrap_or(stem);
-    let is_number = version.is_none() && stem.bytes().all(|byte| byte.is_ascii_digit());
+    out.push('%');
+    if version.is_none() && stem.bytes().all(|byte| byte.is_ascii_digit()) {
+        return out.push_str(stem);
+    }
     let is_word = || {
         !stem.starts_with(|c: char| c.is_ascii_digit())
             && stem.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-$._".contains(&byte))
     };
-    let quote = if is_number || is_word() { "" } else { "\"" };
-    out.extend(["%", quote, stem.trim_matches('"')]);
+    let quote = if is_word() { "" } else { "\"" };
+    out.extend([quote, stem.trim_matches('"')]);
     out.extend(version.map(|version| format!(".{version}")));
     out.push_str(quote);
 }
@@ -91,15 +94,12 @@ impl Printer<'_> {
 
     fn instruction(&mut self, instruction: Instruction) {
         self.out.push_str(self.function.text(instruction.comment));
-        for (place, part) in self.function.text(instruction.text).split(HOLE).enumerate() {
-            match place % 2 {
-                0 => self.out.push_str(part),
-                _ => {
-                    self.value(part.parse().map_or_else(
-                        |_| Operand::Name(instruction.defs[0]),
-                        |index: usize| instruction.operands[index],
-                    ))
-                }
+        for (run, hole) in parts(self.function.text(instruction.text)) {
+            self.out.push_str(run);
+            match hole {
+                Some(Slot::Def(_)) => self.value(Operand::Name(instruction.defs[0])),
+                Some(Slot::Operand(index)) => self.value(instruction.operands[index as usize]),
+                None => {}
             }
         }
     }
