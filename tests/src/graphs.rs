@@ -26,6 +26,7 @@ fn dot_is_read_as_its_edges() {
                   subgraph cluster_0 { label = \"loop\"; A:s0:n -> \"the \" + \"end\" [label=T][color=red]; }\n A -> 2 }";
     same(styled, "A -> \"the end\", 2");
     same("digraph { exit; entry -> exit }", "entry -> exit");
+    same("strict digraph { B; A; top -> A -> B -> A -> B }", "top:\nB:\nA:\ntop -> A\nA -> B\nB -> A");
     check("digraph {\n A -> ;\n}", &[(2, "expected a name")]);
     check("graph { A -- B }", &[(1, "have a direction")]);
     check(&format!("digraph {}", "{".repeat(9999)), &[(1, "limit of 200")]);
@@ -34,7 +35,7 @@ fn dot_is_read_as_its_edges() {
 #[test]
 fn mermaid_is_read_as_its_edges() {
     same("graph TD; A-->B & C; B & C-->D", "A -> B, C\nB -> D\nC -> D");
-    same("A --> B", "A -> B");
+    same("A --> B\nA --> C\nB -- \"a-->b\" --> C", "A -> B, C\nB -> C");
     let styled = "---\ntitle: x\n---\nflowchart LR\n  subgraph one\n  A([\"a ) --> b\"]) -- yes --> B{c?}:::odd -.-> C\n  end\n\
                   A ==>|\"no\"| C %% note\n  style A fill:#f9f\n  C -. back .-> B";
     same(styled, "A -> B, C\nB -> C\nC -> B");

@@ -130,3 +130,13 @@ fn names_stay_text_in_svg() {
     assert!(picture.contains("&lt;/text&gt;&lt;script&gt;&amp;") && picture.contains("&lt;b&gt;\u{fffd}"));
     assert!(!picture.contains("var(--"));
 }
+
+#[test]
+fn a_window_onto_hundreds_of_long_back_edges_gets_few_shapes() {
+    let cases: String = (0..400).map(|case| format!("head -> c{case}\nc{case} -> head\n")).collect();
+    let story = run(&cases, Form::Minimal).story;
+    let (frame, plan) = (story.frame(0), Plan::new(&story, Layout::default(), &[]).unwrap());
+    let window = Some(plan.rect(story.function().blocks()[100]).grown(300.0));
+    let picture = svg(&flow_scene(&frame, &frame.telling().focus, &plan, &View { window, ..View::WHOLE }));
+    assert!((1..20).contains(&picture.matches("edge back").count()));
+}

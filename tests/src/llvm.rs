@@ -161,3 +161,17 @@ fn c_that_cannot_be_read_gets_the_clang_command() {
     let errors = phiscope_syntax::parse(&read(&examples("llvm", "c")[0]), None).unwrap_err();
     assert!(errors[0].hint.as_ref().unwrap().contains("clang -S -emit-llvm"));
 }
+
+#[test]
+fn demangled_names_are_read() {
+    let function = |name: &str| {
+        format!(
+            "define i32 @{name}(i32 %a) #0 comdat {{\n%p = alloca i32\nstore i32 %a,\n  ptr %p\n%v = load i32, ptr %p\n\
+                 call void @A::operator->()(i32 %v)\ncall void @operator<<(std::ostream&, int)(i32 %v)\nret i32 %v\n}}\n"
+        )
+    };
+    let names = ["f(int)", "f(long)", "int max<int>(int, int)", "g()::{lambda(int)#1}::operator()(int) const"];
+    let module = names.map(function).concat();
+    assert!(parse(&module).functions().iter().map(|function| &function.signature().name).eq(names));
+    assert_eq!(mem2reg(&module, Form::Pruned, Walk::Dominators).matches("(i32 %a)\nret i32 %a").count(), 4);
+}

@@ -36,6 +36,23 @@ fn each_spelling_means_its_plain_form() {
         ("1 2\n2, 3\n{(3,1), (3,4)}", "1 -> 2\n2 -> 3\n3 -> 1, 4"),
         ("A -> B\nuses x: B\ndefs x: A, B", "A:\nx = ?\nbranch B\nB:\nuse x\nx = ?\nreturn"),
         ("x += 2; x++; --x", "x = x + 2\nx = x + 1\nx = x - 1"),
+        ("L: if not a < b goto L\nt = minus c", "L: if a >= b goto L\nt = -c"),
+        ("param a\nparam b\nt = call f, 2\ncall g, 0", "t = f(a, b)\ng()"),
+        ("BeginFunc 8;\nPushParam b;\nPushParam a;\nt = LCall f;\nPopParams 8;\nEndFunc;", "t = f(a, b)\nreturn"),
+        ("(1) if c goto (3)\n(2) x = 1", "1: if c goto 3\n2: x = 1\n3:"),
+        ("Block 1: a ← ···\n(a < c) → 1, B\nB: → 1", "1:\na = ?\nif a < c goto 1 else B\nB: goto 1"),
+        ("a = 3, b = (int) a\n  + 2", "a = 3\nb = a + 2"),
+        ("1 if (c)\n2   x = 1;\n3 else\n4   x = 2;", "1: if (c)\n2: x = 1\nelse\n4: x = 2"),
+        (
+            "while a do\n  if b then\n    x := 1\n    y := 2\n  z := 3\nw := 4",
+            "while (a) { if (b) { x = 1; y = 2 } z = 3 } w = 4",
+        ),
+        (
+            "if a then\n  if b then\n    x := 1\nelse\n  y := 1; z := 2\nend if",
+            "if (a) { if (b) x = 1; } else { y = 1; z = 2 }",
+        ),
+        ("while a do x := 1 od\nrepeat\nx := 2\nuntil x = 2", "while (a) x = 1\ndo x = 2; while (x != 2)"),
+        ("if a then begin x := 1; y := 2 end else z := 3", "if (a) { x = 1; y = 2 } else z = 3"),
         ("t1 = a + b * c", "t2 = b * c\nt1 = a + t2"),
     ] {
         same(typed, clean);
@@ -85,6 +102,8 @@ fn c_like_statements_run_as_c_runs_them() {
             "int gcd(int a, int b)\n{\n  while (b != 0)\n  {\n    int t = b; b = a % b; a = t;\n  }\n  return a;\n}\nint main(void) { print(gcd(12, 18)); }",
             "6",
         ),
+        ("int x = 3, y, s = 0, b[3] = {5}; while ((y = x--) > 0) s += y; print(s, b[2]);", "6 0"),
+        ("int use(int x) { print(x); return 0; } int main() { use(3); }", "3"),
         ("int x = 0;\nif (x)\n  if (x > 1) x = 5;\n  else x = 6;\nelse\n  x = 7;\nprint(x);", "7"),
     ] {
         check_prints(source, &[], &format!("{expected}\n"));
@@ -135,4 +154,16 @@ fn live_out_is_a_use_at_every_exit() {
     let program =
         crate::support::ssa("x = 1\nif c goto B\nx = 2\nB:\nif c goto C\nreturn\nC:\nlive out x", Form::Pruned);
     assert_eq!(program.print(None, None).matches("use x.3").count(), 2);
+}
+
+#[test]
+fn a_departure_from_c_is_pointed_out() {
+    for (source, words) in [
+        ("x = 017", "octal"),
+        ("double x = 1;", "integers"),
+        ("int a[2]; { int a[2]; a[0] = 1; }", "same array"),
+        ("#define N 9\nint main() { print(N); }", "no preprocessor"),
+    ] {
+        assert!(parse(source).notes()[0].message.contains(words), "{source}");
+    }
 }

@@ -32,6 +32,11 @@ impl Camera {
         Rect { x: self.centre.x - width / 2.0, y: self.centre.y - height / 2.0, width, height }
     }
 
+    /// Whether the two show a part in common, at much the same scale.
+    pub(crate) fn is_near(self, other: Camera, pane: Size) -> bool {
+        self.window(pane).overlaps(other.window(pane)) && (0.5..2.0).contains(&(self.scale / other.scale))
+    }
+
     /// Moves by pixels of the pane.
     pub(crate) fn pan(self, dx: f32, dy: f32) -> Camera {
         Camera {

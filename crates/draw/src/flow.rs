@@ -7,11 +7,11 @@ use phiscope_syntax::Slot;
 
 use crate::metrics::{COLUMN, HEADER, LINE, PADDING, wrap};
 use crate::plan::{Fold, summary};
-use crate::scene::{arrow, classes, rounded};
+use crate::scene::{arrow, classes, clip, rounded};
 use crate::{Form, Plan, Rect, Run, Scene, Shape};
 
 /// Below this scale code cannot be read, and blocks show only their names; below the second, not even those.
-const CODE_SCALE: f32 = 0.38;
+const CODE_SCALE: f32 = 0.36;
 const NAME_SCALE: f32 = 0.14;
 
 /// What the viewer sees of a picture, and points at.
@@ -60,6 +60,7 @@ fn presence_classes(presence: Presence) -> [(&'static str, bool); 2] {
 
 pub fn flow_scene(frame: &Frame, focus: &Focus, plan: &Plan, view: &View) -> Scene {
     let (geometry, mut shapes, mut lit) = (&plan.geometry, Vec::new(), Vec::new());
+    let mut drawn = std::collections::HashSet::new();
     // From afar, all plain edges are two paths: a page draws those far faster than thousands of shapes.
     let mut distant = [String::new(), String::new()];
     for ((edge, label, extent), route) in plan.edges.iter().zip(&geometry.routes) {
@@ -73,7 +74,13 @@ pub fn flow_scene(frame: &Frame, focus: &Focus, plan: &Plan, view: &View) -> Sce
             }
             continue;
         }
-        let mut parts = Vec::from(arrow(&route.points));
+        // Edges that share a track look alike once their far parts are cut off, and one of them will do.
+        let points = view.window.map_or_else(|| route.points.clone(), |window| clip(&route.points, window));
+        let outline: Vec<_> = points.iter().map(|point| (point.x as i32, point.y as i32)).collect();
+        if points.is_empty() || !is_lit && presence != Presence::Pending && !drawn.insert(outline) {
+            continue;
+        }
+        let mut parts = Vec::from(arrow(&points));
         parts.extend((!label.is_empty()).then(|| Shape::text("label", (route.label.x, route.label.y), label)));
         let class = classes("edge", &[[("back", route.back), ("lit", is_lit)], presence_classes(presence)].concat());
         // A lit edge goes on top of those whose track it shares.

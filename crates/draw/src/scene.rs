@@ -5,7 +5,7 @@ use std::fmt::Write;
 use phiscope_ir::Block;
 use phiscope_story::Mention;
 
-use crate::Point;
+use crate::{Point, Rect};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -88,18 +88,34 @@ fn towards(from: Point, to: Point, length: f32) -> Point {
     Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }
 }
 
-/// A line through `points` with rounded corners, stopping `short` of the last.
+/// The part of a line that matters in `window`, or nothing. Browsers work out every dash of a line, seen or not,
+/// so one that reaches far outside is cut short.
+pub(crate) fn clip(points: &[Point], window: Rect) -> Vec<Point> {
+    let is_seen = |pair: &[Point]| Rect::around(pair).grown(ARROW_LENGTH).overlaps(window);
+    let (Some(first), Some(last)) = (points.windows(2).position(is_seen), points.windows(2).rposition(is_seen)) else {
+        return Vec::new();
+    };
+    let reach = window.grown(window.height / 2.0);
+    if points.iter().all(|&point| reach.overlaps(Rect::around(&[point]))) {
+        return points.to_vec();
+    }
+    let pull_in =
+        |point: &Point| Point { x: point.x.clamp(reach.x, reach.right()), y: point.y.clamp(reach.y, reach.bottom()) };
+    points[first..=last + 1].iter().map(pull_in).collect()
+}
+
+/// A line through `points` with rounded corners, stopping `short` of the last. It is drawn from that end, so that
+/// the dashes of lines which share their last stretch fall together.
 pub(crate) fn rounded(points: &[Point], short: f32) -> String {
-    let [first, .., last] = *points else { return String::new() };
-    let mut path = format!("M{} {}", first.x, first.y);
-    for corner in points.windows(3) {
+    let [.., before, last] = *points else { return String::new() };
+    let end = towards(last, before, short.min(distance(last, before) / 2.0));
+    let mut path = format!("M{} {}", end.x, end.y);
+    for corner in points.windows(3).rev() {
         let radius = CORNER.min(distance(corner[0], corner[1]) / 2.0).min(distance(corner[1], corner[2]) / 2.0);
-        let (enter, leave) = (towards(corner[1], corner[0], radius), towards(corner[1], corner[2], radius));
+        let (enter, leave) = (towards(corner[1], corner[2], radius), towards(corner[1], corner[0], radius));
         _ = write!(path, "L{} {}Q{} {} {} {}", enter.x, enter.y, corner[1].x, corner[1].y, leave.x, leave.y);
     }
-    let before = points[points.len() - 2];
-    let end = towards(last, before, short.min(distance(last, before) / 2.0));
-    _ = write!(path, "L{} {}", end.x, end.y);
+    _ = write!(path, "L{} {}", points[0].x, points[0].y);
     path
 }
 

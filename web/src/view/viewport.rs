@@ -57,18 +57,17 @@ impl Rig {
         if self.aimed.replace((moment.step, picture, pane)) != self.aimed || kept.is_none() {
             camera = camera.follow(props.spot, picture, pane);
             // A glide across the page would pass over shapes that are not drawn.
-            self.glides =
-                self.sizes.1 == pane && kept.is_some_and(|old| old.window(pane).overlaps(camera.window(pane)));
+            self.glides = self.sizes.1 == pane && kept.is_some_and(|old| camera.is_near(old, pane));
         }
         if let Some((_, rect)) = props.found.filter(|&(search, _)| self.found.replace(search) != Some(search)) {
-            camera = camera.visit(rect);
+            (camera, self.glides) = (camera.visit(rect), false);
         }
         (self.camera, self.subject, self.sizes) = (Some(camera), subject, (picture, pane));
         camera
     }
 
     fn act(&mut self, gesture: Gesture) {
-        self.glides = matches!(gesture, Gesture::Fit);
+        self.glides = false;
         self.camera = self.camera.map(|camera| match gesture {
             Gesture::Pan(dx, dy) => camera.pan(dx, dy),
             Gesture::Zoom(factor, about) => camera.zoom(factor, about),

@@ -23,7 +23,9 @@ const CELL_LIMIT: usize = 1 << 25;
 pub enum Fault {
     #[error("division by zero")]
     DivisionByZero,
-    #[error("`{0}` is undefined here: the path that the run took does not assign it")]
+    #[error(
+        "`{0}` is undefined here: on the path that the run took, no value was assigned to it or to what it was copied from"
+    )]
     Undefined(String),
     #[error("the run went past its limit of {0} steps")]
     StepLimit(u64),

@@ -7,7 +7,7 @@ use phiscope_syntax::{Construct, Event, Leader, Role};
 use super::Script;
 use crate::history::Time;
 use crate::story::Subject;
-use crate::text::say;
+use crate::text::{excerpt, plain, say};
 use crate::{Algorithm, Frame, Presence, Telling};
 
 pub(super) const SCRIPT: Script = Script {
@@ -101,9 +101,10 @@ fn leading(frame: &Frame, block: Block, leader: Leader) -> Telling {
             (3, "The jump on line {2} leads to {0}. A block is entered only at its top, so one starts there.")
         }
         Leader::Label => (3, "{0} on line {1} is a label, so a block starts there, although no jump names it."),
-        Leader::AfterJump => {
-            (4, "Line {1} follows a jump or a return. A block is left only at its end, so a new one starts: {0}.")
-        }
+        Leader::AfterJump => (
+            4,
+            "Control can leave just before line {1}. A block is left only at its end, so a new one starts there: {0}.",
+        ),
         Leader::Declared => (3, "Line {1} has a label, and in LLVM IR each label starts a block: {0}."),
         Leader::Node => (3, "The edges name {0}, so it is a block."),
         Leader::AddedEntry => (
@@ -142,8 +143,19 @@ fn connecting(frame: &Frame, block: Block) -> Telling {
     let (story, function) = (frame.story, frame.story.function());
     let (edges, terminator) = (function.outgoing(block), function.terminator(block));
     let targets = || edges.iter().map(|&edge| function.edge(edge).to);
+    let ending = terminator.map(|inst| plain(&frame.line(inst).pieces)).unwrap_or_default();
     let sentence = match (terminator, &targets().take(3).collect::<Vec<_>>()[..]) {
         (None, []) => say!(story, "{0} runs off the end of the function, which returns, so no edge leaves it.", block),
+        (Some(_), []) if ending.starts_with("unreachable") => {
+            say!(story, "{0} ends in “unreachable”: no run goes on from there, so no edge leaves it.", block)
+        }
+        (_, [normal, pad]) if function.text(function.edge(edges[1]).label) == "unwind" => say!(
+            story,
+            "{0} ends in a call that may throw, so it has two edges: to {1} if the call returns, and to {2} if it unwinds.",
+            block,
+            *normal,
+            *pad
+        ),
         (_, []) => say!(story, "{0} leaves the function, so no edge leaves it.", block),
         (None, [next]) => {
             say!(story, "{0} does not end in a jump, so control falls through to the next block, {1}.", block, *next)
@@ -151,10 +163,11 @@ fn connecting(frame: &Frame, block: Block) -> Telling {
         (_, [only]) => say!(story, "{0} always goes on to {1}, so it has one edge.", block, *only),
         (_, [yes, no]) if function.text(function.edge(edges[0]).label) == "T" => say!(
             story,
-            "{0} ends in a test, so it has two edges: to {1} if the test holds, and to {2} if not.",
+            "{0} ends in the test {3}, so it has two edges: to {1} if that holds, and to {2} if not.",
             block,
             *yes,
-            *no
+            *no,
+            excerpt(&ending)
         ),
         _ => say!(
             story,

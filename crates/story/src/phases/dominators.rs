@@ -81,6 +81,9 @@ pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
         }
         Event::Ignore { edge, reachable } => {
             let template = match reachable {
+                true if frame.ends(edge).0 == frame.ends(edge).1 => {
+                    "{0} leads to itself, but a path must have come to {0} before it takes that edge, so it does not count."
+                }
                 true => "{0} leads to {1}, but it is not in the tree yet, so it must wait for the next round.",
                 false => "{0} leads to {1}, but no path from the entry comes that way, so it does not count.",
             };

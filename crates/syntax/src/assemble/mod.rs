@@ -151,6 +151,22 @@ impl<'s, 'r> Assembler<'s, 'r> {
         self.open = true;
     }
 
+    /// Listings often end by jumping to `exit`, or to the line after their last, without showing it.
+    pub(crate) fn place_exit(&mut self) {
+        let numbers = self.labels.iter().filter(|label| label.kind == LabelKind::LineNumber);
+        let next = numbers
+            .filter_map(|label| label.name.parse::<u32>().ok())
+            .max()
+            .map(|last| (u64::from(last) + 1).to_string());
+        let is_exit =
+            |label: &&LabelData| label.name.eq_ignore_ascii_case("exit") || Some(&*label.name) == next.as_deref();
+        let missing = self.labels.iter().filter(|label| label.placed.is_none()).find(is_exit);
+        if let Some((name, jump)) = missing.and_then(|label| Some((label.name.clone(), label.first_jump?))) {
+            self.report.add(Diagnostic::note(jump, format!("took {} to be the end of the program", quote(&name))));
+            self.place_label(name, LabelKind::Named, Span::default());
+        }
+    }
+
     pub(crate) fn mark(&mut self, role: Role) -> Target {
         let (name, kind) = (Cow::default(), LabelKind::Mark(role));
         self.labels.push(LabelData { name, kind, placed: None, first_jump: None, block: None });

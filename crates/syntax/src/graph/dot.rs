@@ -48,7 +48,7 @@ pub(super) fn read<'s>(source: &'s str, sketch: &mut Sketch<'s, '_>) -> Result<(
     let tokens =
         Kind::lexer(source).spanned().map(|(kind, range)| (kind.unwrap_or(Kind::Unknown), range.into())).collect();
     let mut parser = Parser { source, tokens, at: 0, sketch };
-    parser.keyword("strict");
+    parser.sketch.strict = parser.keyword("strict").then(Default::default);
     if !parser.keyword("digraph") {
         return Err(parser
             .unexpected("`digraph`")

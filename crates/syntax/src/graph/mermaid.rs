@@ -120,11 +120,16 @@ impl<'s> Line<'s> {
         let shaft = |text: &str| text.find(|c| !matches!(c, '-' | '=' | '.')).unwrap_or(text.len());
         let (start, mut label) = (shaft(self.rest), "");
         // The label may stand inside the arrow, as in `-- yes -->`.
-        let inner =
-            ["-->", "==>", ".->"].into_iter().filter(|_| start == 2).find_map(|tail| self.rest[start..].find(tail));
+        let inner = || {
+            let (rest, mut quoted) = (&self.rest.as_bytes()[start..], false);
+            (0..rest.len()).find(|&at| {
+                quoted ^= rest[at] == b'"';
+                !quoted && [b"-->", b"==>", b".->"].iter().any(|tail| rest[at..].starts_with(*tail))
+            })
+        };
         if start >= 1 && self.rest[start..].starts_with('>') {
             self.take(start + 1);
-        } else if let Some(length) = inner {
+        } else if let Some(length) = (start == 2).then(inner).flatten() {
             label = self.rest[start..start + length].trim_end_matches(['-', '=', '.']);
             self.take(start + length + 3);
         } else if !self.eat("→") {

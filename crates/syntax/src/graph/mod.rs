@@ -6,7 +6,7 @@ mod mermaid;
 use std::borrow::Cow;
 
 use phiscope_ir::{Op, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::assemble::{Assembler, LabelKind, Operands, Statement, Target};
 use crate::comments::Comments;
@@ -95,6 +95,10 @@ impl<'s, T> Node<'s, T> {
 struct Sketch<'s, 'r> {
     graph: Graph<'s, ()>,
     assembler: Assembler<'s, 'r>,
+    /// Where the first edge starts.
+    first_source: Option<Cow<'s, str>>,
+    /// The edges so far, in a graph that may not have one twice.
+    strict: Option<FxHashSet<(Cow<'s, str>, Cow<'s, str>)>>,
 }
 
 impl<'s> Sketch<'s, '_> {
@@ -116,30 +120,51 @@ impl<'s> Sketch<'s, '_> {
         }
         let caption = self.assembler.builder.add_text(label);
         for (from, to) in sources.iter().flat_map(|from| targets.iter().map(move |to| (from, to))) {
-            self.graph.edge(&mut self.assembler, from, to).caption = caption;
+            self.first_source.get_or_insert_with(|| from.0.clone());
+            if self.strict.as_mut().is_none_or(|edges| edges.insert((from.0.clone(), to.0.clone()))) {
+                self.graph.edge(&mut self.assembler, from, to).caption = caption;
+            }
         }
         Ok(())
+    }
+
+    /// A drawing may list its nodes in any order. Where only one node has edges out and none in, that is the entry,
+    /// unless the first node also starts the first edge, as in an edge list, and the other's name does not say so.
+    fn choose_entry(&mut self) {
+        let nodes = &mut self.graph.nodes;
+        let targets: FxHashSet<_> = nodes.iter().flat_map(|node| &node.targets).map(|target| target.label).collect();
+        let is_root = |&place: &usize| {
+            !nodes[place].targets.is_empty() && !targets.contains(&self.assembler.label(nodes[place].name.0.clone()))
+        };
+        let [root @ (1..)] = (0..nodes.len()).filter(is_root).collect::<Vec<_>>()[..] else { return };
+        let (name, span) = &nodes[root].name;
+        if self.first_source.as_ref() != Some(&nodes[0].name.0)
+            || ["entry", "start"].iter().any(|word| name.eq_ignore_ascii_case(word))
+        {
+            self.assembler.report.add(Diagnostic::note(
+                *span,
+                format!("took {} to be the entry, because no edge leads to it", quote(name)),
+            ));
+            nodes[..=root].rotate_right(1);
+        }
     }
 }
 
 /// Reads DOT or Mermaid, whichever is the program's language.
 pub(crate) fn read(source: &str, program: &mut Program, report: &mut Report) {
     let mut comments = Comments::default();
-    let mut sketch = Sketch { graph: Graph::default(), assembler: Assembler::new(source, &mut comments, report) };
+    let mut sketch = Sketch {
+        graph: Graph::default(),
+        assembler: Assembler::new(source, &mut comments, report),
+        first_source: None,
+        strict: None,
+    };
     match program.language() {
         Language::Dot => dot::read(source, &mut sketch).unwrap_or_else(|error| sketch.assembler.report.add(error)),
         _ => mermaid::read(source, &mut sketch),
     }
-    let Sketch { mut graph, mut assembler } = sketch;
-    // The first node is the entry, unless it leads nowhere and just one node has edges out and none in.
-    let targets: rustc_hash::FxHashSet<_> =
-        graph.nodes.iter().flat_map(|node| &node.targets).map(|target| target.label).collect();
-    let is_root = |node: &Node<'_, ()>, label| !node.targets.is_empty() && !targets.contains(&label);
-    let labels: Vec<_> = graph.nodes.iter().map(|node| assembler.label(node.name.0.clone())).collect();
-    let roots: Vec<usize> = (0..labels.len()).filter(|&place| is_root(&graph.nodes[place], labels[place])).collect();
-    if let ([root], true) = (&roots[..], graph.nodes.first().is_some_and(|first| first.targets.is_empty())) {
-        graph.nodes[..=*root].rotate_right(1);
-    }
+    sketch.choose_entry();
+    let Sketch { graph, mut assembler, .. } = sketch;
     if !graph.nodes.is_empty() {
         for node in graph.nodes {
             node.begin(&mut assembler);

@@ -7,7 +7,7 @@ use phiscope_ir::{Block, Builder, Function, Span, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::instruction::{Scope, has_result, is_terminator};
-use super::lexer::{Kind, Token, bare, comma, lex, past, stem};
+use super::lexer::{Kind, Token, bare, comma, lex, stem};
 use crate::diagnostic::{Diagnostic, Report, quote};
 use crate::{Event, Leader};
 
@@ -94,12 +94,14 @@ fn split<'s>(
         if let Some(end) = line_end.take() {
             let is_clause = matches!(token.text, "to" | "unwind" | "cleanup" | "catch" | "filter" | "[")
                 && !source[token.end()..].starts_with(':');
-            if !is_clause {
+            if !is_clause && tokens.last().is_none_or(|last| last.kind != Kind::Comma) {
                 close(tokens, &mut first, end, false);
             }
         }
         match (token.kind, token.text) {
             (_, "define") if token.start > start => break,
+            // A demangled name such as `operator<` leaves angle brackets unmatched, and no statement ends inside them.
+            (_, "<" | ">") => tokens.push(token),
             (Kind::Close, _) if depth == 0 && in_body => {
                 if token.text != "}" {
                     return Err(Diagnostic::error(token.span(), format!("this `{}` closes nothing", token.text))
@@ -111,7 +113,7 @@ fn split<'s>(
                 return Ok((statements, token.end()));
             }
             (_, ":") if in_body && tokens.len() == first + 1 => close(tokens, &mut first, token.end(), true),
-            (_, "{") if depth == 0 && is_named && !in_body => {
+            (_, "{") if depth == 0 && is_named && !in_body && !source[..token.start].ends_with(':') => {
                 close(tokens, &mut first, token.end(), false);
                 in_body = true;
             }
@@ -125,6 +127,22 @@ fn split<'s>(
     let (message, hint) =
         ("this function is never closed", "copy it as far as its last `}`, and check that each bracket is closed");
     Err(Diagnostic::error((start..start + "define".len()).into(), message).hint(hint))
+}
+
+/// The tokens between the brackets of the parameter list. Compiler Explorer demangles names, as in
+/// `@square(int)(i32 %n)`, so it is the last pair before the function's attributes.
+fn parameter_list(tokens: &[Token], named: usize) -> Range<usize> {
+    let (mut list, mut depth) = (named + 2..named + 2, 0);
+    for (at, token) in tokens.iter().enumerate().skip(named) {
+        match (token.text, depth) {
+            ("personality" | "comdat" | "addrspace" | "prefix" | "prologue", 0) => break,
+            ("(", 0) => list.start = at + 1,
+            (")", 1) => list.end = at,
+            _ => {}
+        }
+        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
+    }
+    list
 }
 
 struct Reader<'s, 'r> {
@@ -160,12 +178,15 @@ impl<'s> Reader<'s, '_> {
 
     fn heading(&mut self, tokens: &[Token<'s>], text: Range<usize>) {
         let named = tokens.iter().position(|token| token.kind == Kind::Global).unwrap_or(0);
+        let list = parameter_list(tokens, named);
+        let name = tokens
+            .get(list.start - 1)
+            .map_or(tokens[named].text, |open| self.scope.source[tokens[named].start..open.start].trim_end());
         let comment = self.scope.builder.add_text(&self.scope.source[text]);
         let signature = self.scope.builder.signature_mut();
-        (signature.name, signature.span, signature.comment) =
-            (bare(tokens[named].text).into(), tokens[named].span(), comment);
+        (signature.name, signature.span, signature.comment) = (bare(name).into(), tokens[named].span(), comment);
         (signature.declared, signature.has_slots) = (true, true);
-        let list = tokens.get(named + 2..past(tokens, named + 1).saturating_sub(1)).unwrap_or_default();
+        let list = tokens.get(list).unwrap_or_default();
         let mut at = 0;
         while at < list.len() {
             let param = &list[at..comma(list, at)];

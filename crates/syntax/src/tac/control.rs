@@ -49,7 +49,7 @@ impl<'s> Parser<'s, '_> {
 
     /// An arm that may also be a bare label, as in `if c then A else B`.
     fn arm_or_target(&mut self) -> Parsed<Body<'s>> {
-        let words = ["return", "ret", "break", "continue", "print", "skip", "nop"];
+        let words = ["return", "ret", "break", "continue", "print", "skip", "nop", "begin"];
         let ends =
             |parser: &Self, at| parser.ends_statement(at) || parser.is(at, b'@') || parser.is_word(at, &["else"]);
         let is_line = self.is(0, b'(') && self.peek(1) == Kind::Int && self.is(2, b')');
@@ -76,49 +76,63 @@ impl<'s> Parser<'s, '_> {
         Ok((self.condition()?, false))
     }
 
-    /// The arm after a condition. Only braces, brackets or a keyword say where the condition ends and the arm starts.
-    fn guarded_arm(&mut self, bracketed: bool, keyword: &str) -> Parsed<Body<'s>> {
+    /// The arm after a condition, and whether `word` came between them. Only that, braces, brackets or a jump say
+    /// where the condition ends. `keyword` starts the whole statement.
+    fn guarded_arm(&mut self, keyword: Span, bracketed: bool, word: &str) -> Parsed<(Body<'s>, bool)> {
         let before = self.at;
         self.skip_lines();
-        if !self.is(1, b':') && self.eat_word(&[keyword]) {
-            return self.arm_or_target();
+        let is_do_loop = word == "do" && bracketed && self.at > before;
+        if !self.is(1, b':') && !is_do_loop && self.eat_word(&[word]) {
+            return Ok((self.worded_arm(keyword)?, true));
         }
         let on_this_line =
             self.at == before && self.is_word(0, &["goto", "go", "jump", "jmp", "return", "break", "continue"]);
         if bracketed || on_this_line || self.is(0, b'{') {
-            return self.arm();
+            return Ok((self.arm()?, false));
         }
         self.at = before;
-        let wanted = if keyword == "then" { "`goto`, `then` or `{`" } else { "`do` or `{`" };
+        let wanted = if word == "then" { "`goto`, `then` or `{`" } else { "`do` or `{`" };
         self.unexpected(wanted, "write `if a < b goto A`, or put the statements in braces")
     }
 
+    fn worded_arm(&mut self, keyword: Span) -> Parsed<Body<'s>> {
+        self.indented(keyword)?.map_or_else(|| self.arm_or_target(), Ok)
+    }
+
     /// After `if`, or after `ifFalse` if `negated`.
-    pub(super) fn conditional(&mut self, mut start: Span, mut negated: bool) -> Parsed<StmtKind<'s>> {
-        let mut arms = Vec::new();
-        loop {
+    pub(super) fn conditional(&mut self, keyword: Span, mut negated: bool) -> Parsed<StmtKind<'s>> {
+        let (mut arms, mut start, mut worded) = (Vec::new(), keyword, false);
+        let otherwise = loop {
             let (mut test, bracketed) = self.test()?;
             if std::mem::take(&mut negated) {
                 test = Expr { span: test.span, kind: ExprKind::Unary(Unary::Not, Box::new(test)) };
             }
-            let head = self.since(start);
-            arms.push((test, head, self.guarded_arm(bracketed, "then")?));
-            let before = self.at;
-            self.skip_separators();
-            let is_name = self.is(1, b':') || self.is_assignment(1) || self.peek(1) == Kind::Arrow;
-            if is_name || !self.eat_word(&["else"]) {
-                self.at = before;
-                return Ok(StmtKind::If(arms, None));
+            let (head, (arm, has_then)) = (self.since(start), self.guarded_arm(keyword, bracketed, "then")?);
+            let jumps = matches!(arm[..], [Stmt { kind: StmtKind::Goto(_), .. }]);
+            worded |= has_then;
+            arms.push((test, head, arm));
+            if worded && self.is_outdented(keyword) || !self.eat_ahead(&["else", "elif", "elsif", "elseif"]) {
+                break None;
             }
-            start = self.span();
-            if self.ends_statement(1) || !self.eat_word(&["if"]) {
-                let jumps =
-                    arms.last().is_some_and(|(_, _, arm)| matches!(arm[..], [Stmt { kind: StmtKind::Goto(_), .. }]));
+            start = self.tokens[self.at - 1].1;
+            if self.source[start.range()].eq_ignore_ascii_case("else")
+                && (self.ends_statement(1) || !self.eat_word(&["if"]))
+            {
                 // After `goto A else`, a lone word is a label even if it is spelled like a keyword.
                 let is_label = jumps && !bracketed && self.is_label(0) && (self.ends_statement(1) || self.is(1, b'@'));
-                return Ok(StmtKind::If(arms, Some(if is_label { self.goto()? } else { self.arm_or_target()? })));
+                break Some(if is_label {
+                    self.goto()?
+                } else if worded {
+                    self.worded_arm(keyword)?
+                } else {
+                    self.arm_or_target()?
+                });
             }
+        };
+        if worded {
+            self.closer(keyword);
         }
+        Ok(StmtKind::If(arms, otherwise))
     }
 
     /// After `br`: `c A B`, with or without commas, or just a target.
@@ -135,16 +149,27 @@ impl<'s> Parser<'s, '_> {
         Ok(StmtKind::If(vec![(test, head, yes)], Some(self.goto()?)))
     }
 
-    pub(super) fn while_loop(&mut self) -> Parsed<StmtKind<'s>> {
+    pub(super) fn while_loop(&mut self, keyword: Span) -> Parsed<StmtKind<'s>> {
         let (test, bracketed) = self.test()?;
-        let body = if bracketed && !self.is(1, b'{') { self.arm()? } else { self.guarded_arm(bracketed, "do")? };
+        let (body, worded) = self.guarded_arm(keyword, bracketed, "do")?;
+        if worded {
+            self.closer(keyword);
+        }
         Ok(simple_loop(Construct::While, test, body))
+    }
+
+    pub(super) fn repeat_loop(&mut self, keyword: Span) -> Parsed<StmtKind<'s>> {
+        let (body, test) = (self.until(keyword, "until")?, self.condition()?);
+        Ok(simple_loop(
+            Construct::DoWhile,
+            Expr { span: test.span, kind: ExprKind::Unary(Unary::Not, Box::new(test)) },
+            body,
+        ))
     }
 
     pub(super) fn do_loop(&mut self) -> Parsed<StmtKind<'s>> {
         let body = self.arm()?;
-        self.skip_separators();
-        if !self.eat_word(&["while"]) {
+        if !self.eat_ahead(&["while"]) {
             return self.unexpected("`while`", "the loop is written `do { … } while (c)`");
         }
         Ok(simple_loop(Construct::DoWhile, self.test()?.0, body))
@@ -168,7 +193,7 @@ impl<'s> Parser<'s, '_> {
         Ok(StmtKind::Loop(Box::new(Loop { construct: Construct::For, start, test, step, body: self.arm()? })))
     }
 
-    fn clause(&mut self, end: u8) -> Parsed<Body<'s>> {
+    pub(super) fn clause(&mut self, end: u8) -> Parsed<Body<'s>> {
         if self.is(0, end) {
             return Ok(Vec::new());
         }

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use phiscope_ir::{Binary, Span};
 
-use super::ast::Jump;
+use rustc_hash::FxHashSet;
+
+use super::ast::{Expr, Jump};
 use super::lexer::Kind;
 use crate::diagnostic::{Diagnostic, Report, expected, quote};
 use crate::graph::Word;
@@ -22,13 +24,28 @@ pub(super) struct Parser<'s, 'r> {
     pub(super) brackets: usize,
     /// In a condition, `=` compares.
     pub(super) in_condition: bool,
+    /// Arguments that `param` has given and no call has taken.
+    pub(super) pushed: Vec<Expr<'s>>,
+    /// The functions and arrays that have been defined so far.
+    pub(super) defined: FxHashSet<&'s str>,
     /// Set when reading on would only repeat an error.
     pub(super) gave_up: bool,
 }
 
 impl<'s, 'r> Parser<'s, 'r> {
     pub(super) fn new(source: &'s str, tokens: &'r [(Kind, Span)], report: &'r mut Report) -> Self {
-        Parser { source, tokens, at: 0, report, depth: 0, brackets: 0, in_condition: false, gave_up: false }
+        Parser {
+            source,
+            tokens,
+            at: 0,
+            report,
+            depth: 0,
+            brackets: 0,
+            in_condition: false,
+            pushed: Vec::new(),
+            defined: FxHashSet::default(),
+            gave_up: false,
+        }
     }
 
     fn token(&self, ahead: usize) -> (Kind, Span) {
@@ -225,6 +242,9 @@ impl<'s, 'r> Parser<'s, 'r> {
             _ => digits.parse(),
         };
         let span = self.bump();
+        if digits.len() > 1 && digits.starts_with('0') && digits.bytes().all(|digit| digit.is_ascii_digit()) {
+            self.report.add(Diagnostic::note(span, "read this number as decimal, although C would read it as octal"));
+        }
         value.ok().filter(|&value| value <= most).ok_or_else(|| {
             let error = Diagnostic::error(span, format!("{} does not fit in 64 bits", quote(digits)));
             error.hint(format!("integers go from {} to {}", i64::MIN, i64::MAX)).into()

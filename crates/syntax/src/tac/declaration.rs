@@ -3,9 +3,11 @@
 use super::ast::{Body, Expr, ExprKind, Stmt, StmtKind, Unit};
 use super::cursor::{Parsed, Parser};
 use super::lexer::Kind;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::graph::Word;
 
+/// An initializer fills the rest of an array with zeros, if the array is no longer than this.
+const FILL_LIMIT: i64 = 64;
 pub(super) const TYPES: &[&str] = &[
     "int", "long", "short", "char", "unsigned", "signed", "bool", "boolean", "float", "double", "void", "const",
     "auto", "register", "var", "let", "size_t", "int32_t", "int64_t", "uint32_t", "uint64_t",
@@ -37,6 +39,7 @@ impl<'s> Parser<'s, '_> {
                 loose.tokens.push(start..self.at);
             }
         }
+        self.report_unused_params();
         if let Some(first) = loose.body.first() {
             let has_main = units.iter().any(|unit: &Unit| matches!(unit.heading, Some(("main", ..))));
             if has_main || !units.is_empty() && matches!(first.kind, StmtKind::Declare(_)) {
@@ -69,7 +72,9 @@ impl<'s> Parser<'s, '_> {
         if !self.is(0, b'{') {
             return self.unexpected("`{`", "a function is written `func f(a, b) { … }`");
         }
+        self.defined.insert(name);
         let (body, params) = (self.braces()?, params.into_iter().flatten().collect());
+        self.report_unused_params();
         Ok(Some(Unit { heading: Some((name, span, params)), body, tokens: std::iter::once(start..self.at).collect() }))
     }
 
@@ -86,6 +91,9 @@ impl<'s> Parser<'s, '_> {
     fn skip_types(&mut self) -> bool {
         let before = self.at;
         while self.is_word(0, TYPES) && self.peek(1) == Kind::Name {
+            if self.is_word(0, &["float", "double"]) {
+                self.report.add(Diagnostic::note(self.span(), "types are dropped, so a run computes this in integers"));
+            }
             self.bump();
         }
         self.at > before
@@ -112,11 +120,24 @@ impl<'s> Parser<'s, '_> {
 
     fn array(&mut self, body: &mut Body<'s>) -> Parsed<()> {
         let array = self.text(0);
-        self.name()?;
-        self.group(*b"[]", Self::expression)?;
+        let span = self.name()?.1;
+        if !self.defined.insert(array) {
+            let warning = Diagnostic::new(
+                Severity::Warning,
+                span,
+                "arrays are global, so this is the same array as the earlier one of its name",
+            );
+            self.report.add(warning.hint("give it another name"));
+        }
+        let size = match self.group(*b"[]", Self::expression)?[..] {
+            [Expr { kind: ExprKind::Int(size @ ..=FILL_LIMIT), .. }] => size,
+            _ => 0,
+        };
         if self.is_assignment(0) {
             self.bump();
-            for (index, value) in (0..).zip(self.group(*b"{}", Self::expression)?) {
+            let mut values = self.group(*b"{}", Self::expression)?;
+            values.extend((values.len() as i64..size).map(|_| Expr { kind: ExprKind::Int(0), span }));
+            for (index, value) in (0..).zip(values) {
                 let span = value.span;
                 let kind = ExprKind::Element(array, Box::new(Expr { kind: ExprKind::Int(index), span }));
                 body.push(Stmt {

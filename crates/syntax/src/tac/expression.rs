@@ -4,6 +4,7 @@ use phiscope_ir::{Binary, Unary};
 
 use super::ast::{Expr, ExprKind};
 use super::cursor::{Parsed, Parser};
+use super::declaration::TYPES;
 use super::lexer::Kind;
 use crate::diagnostic::{Diagnostic, quote};
 
@@ -46,6 +47,7 @@ impl<'s> Parser<'s, '_> {
         }
         self.nested(|parser| {
             let yes = parser.expression()?;
+            parser.skip_lines();
             parser.expect(b':', "a choice is written `c ? a : b`")?;
             let no = parser.expression()?;
             Ok(Expr { span: test.span.to(no.span), kind: ExprKind::Choice(Box::new([test, yes, no])) })
@@ -68,6 +70,16 @@ impl<'s> Parser<'s, '_> {
         }
     }
 
+    /// No statement starts with an operator, so a line that does goes on from the last.
+    fn operator_ahead(&mut self) -> Option<Binary> {
+        let is_pointer = self.peek(1) == Kind::Operator(Binary::Mul) && self.is_assignment(3);
+        if self.peek(0) == Kind::Newline && matches!(self.peek(1), Kind::Operator(_) | Kind::Sign(b'?')) && !is_pointer
+        {
+            self.bump();
+        }
+        self.operator()
+    }
+
     fn operator(&self) -> Option<Binary> {
         let words = [("and", Binary::And), ("or", Binary::Or), ("mod", Binary::Rem), ("div", Binary::Div)];
         match self.peek(0) {
@@ -81,7 +93,7 @@ impl<'s> Parser<'s, '_> {
 
     /// Applies to `left` the operators that bind more tightly than `floor`.
     fn operations(&mut self, mut left: Expr<'s>, floor: u8) -> Parsed<Expr<'s>> {
-        while let Some(op) = self.operator().filter(|&op| precedence(op) > floor) {
+        while let Some(op) = self.operator_ahead().filter(|&op| precedence(op) > floor) {
             let (kind, sign) = (self.peek(0), self.bump());
             let operand = match kind {
                 Kind::LessMinus => {
@@ -99,7 +111,7 @@ impl<'s> Parser<'s, '_> {
                 _ => self.unary()?,
             };
             // An operator that binds more tightly nests as brackets would.
-            let right = match self.operator().filter(|&next| precedence(next) > precedence(op)) {
+            let right = match self.operator_ahead().filter(|&next| precedence(next) > precedence(op)) {
                 Some(_) => self.nested(|parser| parser.operations(operand, precedence(op)))?,
                 None => operand,
             };
@@ -131,6 +143,13 @@ impl<'s> Parser<'s, '_> {
     pub(super) fn unary(&mut self) -> Parsed<Expr<'s>> {
         let (start, first) = (self.span(), self.peek(0));
         let before_operand = matches!(self.peek(1), Kind::Name | Kind::Int | Kind::Sign(b'('));
+        if self.is_word(0, &["minus", "uminus"])
+            && matches!(self.peek(1), Kind::Name | Kind::Int)
+            && self.ends_statement(2)
+        {
+            self.bump();
+            return self.negated(start);
+        }
         let is_not = self.is_word(0, &["not"]) && before_operand && !self.is_word(1, &["goto", "then"]);
         if !is_not
             && !matches!(first, Kind::Not | Kind::Tilde | Kind::Step(_) | Kind::Operator(Binary::Add | Binary::Sub))
@@ -141,7 +160,9 @@ impl<'s> Parser<'s, '_> {
         if first == Kind::Operator(Binary::Sub) {
             return self.negated(start);
         }
-        let operand = self.nested(Self::unary)?;
+        // The word `not` takes a whole comparison, as it does in pseudocode; C's `!` takes only what follows it.
+        let floor = if is_not { precedence(Binary::And) } else { u8::MAX };
+        let operand = self.nested(|parser| parser.unary().and_then(|first| parser.operations(first, floor)))?;
         let span = self.since(start);
         Ok(match first {
             Kind::Operator(_) => operand,
@@ -161,14 +182,27 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn primary(&mut self) -> Parsed<Expr<'s>> {
+        if let Some(call) = self.pushed_call()? {
+            return Ok(call);
+        }
         if self.is_word(0, &["call"]) && self.peek(1) == Kind::Name && self.is(2, b'(') {
             self.bump();
         }
         let (start, text) = (self.span(), self.text(0));
         let kind = match self.peek(0) {
             Kind::Int | Kind::Char => ExprKind::Int(self.integer()?),
-            Kind::Sign(b'(') => self.bracketed(*b"()", Self::expression)?.kind,
-            Kind::Name if self.is(1, b'(') && self.is_word(0, PHI) => {
+            Kind::Sign(b'(') if let Some(end) = self.cast() => {
+                self.at += end;
+                return self.nested(Self::unary);
+            }
+            Kind::Sign(b'(') => {
+                let compares = self.in_condition;
+                self.in_condition &= !self.is_compared_assignment();
+                let inner = self.bracketed(*b"()", Self::expression);
+                self.in_condition = compares;
+                inner?.kind
+            }
+            Kind::Name if self.is(1, b'(') && self.is_word(0, PHI) && !self.defined.contains(text) => {
                 let error = Diagnostic::error(start, "a phi is a whole statement, not part of an expression");
                 return Err(error.hint("write `x = phi(A: y, B: z)` at the top of the block").into());
             }
@@ -178,7 +212,11 @@ impl<'s> Parser<'s, '_> {
             }
             Kind::Name if self.is(1, b'[') && !self.starts_cases(1) => {
                 self.bump();
-                ExprKind::Element(text, Box::new(self.bracketed(*b"[]", Self::expression)?))
+                let index = self.bracketed(*b"[]", Self::expression)?;
+                if self.is(0, b'[') && !self.starts_cases(0) {
+                    return self.unexpected("one index", "arrays have one dimension: write `a[i * width + j]`");
+                }
+                ExprKind::Element(text, Box::new(index))
             }
             Kind::Name => ExprKind::Name(self.name()?.0),
             Kind::Float | Kind::String => {
@@ -197,6 +235,24 @@ impl<'s> Parser<'s, '_> {
             }
         };
         Ok(Expr { kind, span: self.since(start) })
+    }
+
+    /// How many tokens a cast such as `(unsigned int)` takes, if this is one.
+    fn cast(&self) -> Option<usize> {
+        let end = (1..).find(|&at| !self.is_word(at, TYPES))?;
+        (end > 1 && self.is(end, b')') && matches!(self.peek(end + 1), Kind::Name | Kind::Int | Kind::Sign(b'(')))
+            .then_some(end + 1)
+    }
+
+    /// Whether these brackets are C's `(c = next()) != 0`, where `=` can only assign.
+    fn is_compared_assignment(&self) -> bool {
+        let mut depth = 0;
+        let closes = |&at: &usize| {
+            depth += i32::from(self.is(at, b'(')) - i32::from(self.is(at, b')'));
+            depth == 0 || self.ends_statement(at)
+        };
+        let is_compared = |end| matches!(self.peek(end + 1), Kind::Operator(op) if op.negated().is_some());
+        self.peek(2) == Kind::Equals && (0..).find(closes).is_some_and(is_compared)
     }
 
     /// Whether the `[` that far ahead opens the cases of `switch x [0: A]`, and not an index.

@@ -62,7 +62,7 @@ pub(super) enum Kind {
     Not,
     #[token("~")]
     Tilde,
-    #[regex(r"\.\.\.|…|⋯|⋮|\. \. \.|· · ·")]
+    #[regex(r"\.\.\.|…|⋯|⋮|\. \. \.|· · ·|···")]
     Dots,
     #[regex(r"[()\[\]{},:;?@.]", |lexer| lexer.slice().as_bytes()[0])]
     Sign(u8),

@@ -1,6 +1,7 @@
 //! Three-address code: one grammar with the spellings of many books, edge lists, and C-like statements.
 
 mod ast;
+mod calls;
 mod control;
 mod cursor;
 mod declaration;
@@ -8,6 +9,7 @@ mod edges;
 mod expression;
 mod lexer;
 mod lower;
+mod pascal;
 mod print;
 mod statement;
 
@@ -16,7 +18,7 @@ pub(crate) use print::{print, tokens};
 use crate::Program;
 use crate::assemble::Assembler;
 use crate::comments::Comments;
-use crate::diagnostic::Report;
+use crate::diagnostic::{Diagnostic, Report};
 use cursor::Parser;
 use lexer::{Kind, lex};
 
@@ -26,6 +28,19 @@ pub(crate) fn read(source: &str, program: &mut Program, report: &mut Report) {
     let units = parser.file();
     if parser.gave_up {
         return;
+    }
+    for &span in &comment_spans {
+        if ["#define ", "#if ", "#ifdef ", "#ifndef "]
+            .iter()
+            .any(|directive| source[span.range()].starts_with(directive))
+            && looks_like_c(source)
+        {
+            report.add(
+                Diagnostic::note(span, "read this as a comment: there is no preprocessor")
+                    .hint(clang_hint(Some("write the code out"))),
+            );
+            break;
+        }
     }
     let mut comments = Comments::new(source, &comment_spans);
     for mut unit in units {
@@ -61,6 +76,8 @@ pub(crate) fn is_title(line: &str, set_apart: bool) -> bool {
                 | Kind::LessMinus
                 | Kind::Arrow
                 | Kind::Compound(_)
+                | Kind::Step(_)
+                | Kind::Operator(phiscope_ir::Binary::Gt)
                 | Kind::Sign(b'{' | b';' | b'[')
         )
     };
@@ -70,7 +87,9 @@ pub(crate) fn is_title(line: &str, set_apart: bool) -> bool {
     let looks_like_prose = if is_keyword || parser.is(1, b':') {
         capital && set_apart && (only_words || !is_keyword)
     } else {
-        capital || set_apart && only_words && tokens.len() > 3
+        // With no empty line to go by, a word of one letter is taken to be a variable.
+        capital && (set_apart || !tokens.iter().any(|(kind, span)| *kind == Kind::Name && span.range().len() == 1))
+            || set_apart && only_words && tokens.len() > 3
     };
     let is_prose = looks_like_prose && !tokens.iter().any(|(kind, _)| is_code(*kind));
     if !is_caption && !is_prose || !capital && parser.is_word(0, OTHER_LANGUAGES) {
@@ -88,6 +107,7 @@ pub(crate) fn looks_like_c(source: &str) -> bool {
         STARTS.iter().any(|start| line.starts_with(start)) || is_typed(line) && line.contains(['(', '*', '&', '['])
     };
     source.lines().map(str::trim_start).any(is_c)
+        || ["(&", ", &", "printf(", "sizeof"].iter().any(|sign| source.contains(sign))
 }
 
 pub(crate) fn clang_hint(hint: Option<&str>) -> String {

@@ -7,6 +7,7 @@ use super::ast::{Body, Expr, ExprKind, Stmt, StmtKind};
 use super::cursor::{Parsed, Parser};
 use super::expression::PHI;
 use super::lexer::Kind;
+use super::pascal::CLOSERS;
 use crate::diagnostic::{Diagnostic, quote};
 
 pub(super) const GOTO: &[&str] = &["goto", "jump", "jmp"];
@@ -20,7 +21,10 @@ impl<'s> Parser<'s, '_> {
     pub(super) fn statement_or_skip(&mut self, body: &mut Body<'s>) {
         let start = self.at;
         let outcome = self.statement(body).and_then(|()| {
-            if self.ends_statement(0) || self.at > start && self.tokens[self.at - 1].0.closes_statement() {
+            if self.ends_statement(0)
+                || self.is_word(0, &["end", "until"])
+                || self.at > start && self.tokens[self.at - 1].0.closes_statement()
+            {
                 return Ok(());
             }
             self.unexpected("the end of the statement", "put each statement on its own line, or `;` between them")
@@ -52,19 +56,39 @@ impl<'s> Parser<'s, '_> {
         }
         let is_name = self.is_assignment(1) || matches!(self.peek(1), Kind::Compound(_) | Kind::Sign(b'[' | b','));
         let is_name = is_name || matches!(self.peek(1), Kind::Step(_)) && self.ends_statement(2);
+        let is_name = is_name || self.is(1, b'(') && self.defined.contains(self.text(0));
         let kind = match self.peek(0) {
+            Kind::Arrow => {
+                self.bump();
+                let jumps = self.list(Self::jump)?;
+                Some(if let [only] = &jumps[..] { StmtKind::Goto(only.clone()) } else { StmtKind::Branch(jumps) })
+            }
+            Kind::Sign(b'(') if self.is_arrow_branch() => Some(self.two_way(start)?),
             Kind::Sign(b'{') => Some(StmtKind::Scope(self.braces()?)),
             Kind::Name if !is_name => self.keyword_statement(body)?,
             _ => self.plain_statement()?,
         };
+        let goes_on = matches!(kind, Some(StmtKind::Evaluate(_)));
         body.extend(kind.map(|kind| Stmt { kind, span: self.since(start) }));
+        if goes_on && self.eat(b',') {
+            body.append(&mut self.clause(b';')?);
+        }
         Ok(())
+    }
+
+    /// Whether this is `(a < b) → A, B`.
+    fn is_arrow_branch(&self) -> bool {
+        (1..)
+            .find(|&at| self.is(at, b')') || self.ends_statement(at))
+            .is_some_and(|at| self.peek(at + 1) == Kind::Arrow)
     }
 
     /// A label, a line number or a `case`.
     fn prefix(&mut self) -> Parsed<Option<Stmt<'s>>> {
         let start = self.span();
-        let is_number = self.peek(0) == Kind::Int;
+        let is_titled = self.is_word(0, &["block"]) && self.is_label(1) && self.is(2, b':');
+        self.at += usize::from(is_titled);
+        let is_number = self.peek(0) == Kind::Int && !is_titled;
         let kind = if self.is_word(0, &["case"])
             && matches!(self.peek(1), Kind::Int | Kind::Char | Kind::Operator(Binary::Sub))
         {
@@ -106,7 +130,9 @@ impl<'s> Parser<'s, '_> {
         Ok(Some(match word.as_str() {
             "if" | "iftrue" | "ifnz" => self.conditional(start, false)?,
             "iffalse" | "if_false" | "ifz" | "ifnot" => self.conditional(start, true)?,
-            "while" => self.while_loop()?,
+            "while" => self.while_loop(start)?,
+            "repeat" if !self.is(0, b'(') => self.repeat_loop(start)?,
+            "begin" => StmtKind::Scope(self.until(start, "end")?),
             "do" => self.do_loop()?,
             "for" => self.for_loop()?,
             "switch" => self.switch()?,
@@ -123,6 +149,13 @@ impl<'s> Parser<'s, '_> {
             "print" | "write" if alone => StmtKind::Print(Vec::new()),
             "print" | "write" => StmtKind::Print(self.arguments()?),
             "use" => StmtKind::Use(self.arguments()?),
+            "param" | "pushparam" if !alone && !self.is(0, b'(') => {
+                let argument = self.expression()?;
+                self.pushed.push(argument);
+                return Ok(None);
+            }
+            "beginfunc" | "popparams" if self.peek(0) == Kind::Int => return self.integer().map(|_| None),
+            "endfunc" if alone => StmtKind::Return(None),
             "nop" | "skip" if alone => return Ok(None),
             "live" if self.eat_word(&["out"]) => {
                 self.eat(b':');
@@ -175,7 +208,12 @@ impl<'s> Parser<'s, '_> {
         if self.peek(0) == Kind::Name && self.is(1, b',') {
             return self.parallel_copy().map(Some);
         }
-        if self.peek(0) == Kind::Name && self.is_assignment(1) && self.is_word(2, PHI) && self.is(3, b'(') {
+        if self.peek(0) == Kind::Name
+            && self.is_assignment(1)
+            && self.is_word(2, PHI)
+            && self.is(3, b'(')
+            && !self.defined.contains(self.text(2))
+        {
             return self.phi().map(Some);
         }
         if !matches!(self.peek(0), Kind::Name | Kind::Step(_) | Kind::Sign(b'(')) {
@@ -187,9 +225,12 @@ impl<'s> Parser<'s, '_> {
         }
         match &first.kind {
             ExprKind::Call(..) | ExprKind::Assign { .. } => Ok(Some(StmtKind::Evaluate(first))),
-            ExprKind::Name(word) if word.eq_ignore_ascii_case("else") => {
-                let error = Diagnostic::error(first.span, "this `else` belongs to no `if`");
-                Err(error.hint("put braces around an arm of several statements").into())
+            ExprKind::Name(word)
+                if CLOSERS.iter().chain(&["else", "until"]).any(|closer| word.eq_ignore_ascii_case(closer)) =>
+            {
+                let error =
+                    Diagnostic::error(first.span, format!("this {} belongs to no statement above it", quote(word)));
+                Err(error.hint("indent a body of several statements below `then` or `do`, or put it in braces").into())
             }
             ExprKind::Name(word) if self.peek(0) != Kind::Unknown => {
                 let error = Diagnostic::error(first.span, format!("no statement starts with {}", quote(word)));

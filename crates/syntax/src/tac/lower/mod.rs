@@ -44,6 +44,7 @@ pub(super) fn function<'s, 'r>(
     } else {
         lowerer.statements(unit.body);
     }
+    lowerer.out.place_exit();
     let mut drafts = lowerer.out.split();
     lowerer.use_at_exits(&mut drafts);
     lowerer.out.finish(drafts, Operands::Exact)
