@@ -5,7 +5,7 @@ import { shared, test } from "./site";
 test("a real function is drawn only where it is seen, and searched", async ({ site, page }) => {
   await site.paste(shared("shapes/inflate.tac"));
   await expect(site.narration).toContainText("602 blocks");
-  await expect(site.graph.locator(".block.far")).toHaveCount(602);
+  expect((await site.graph.locator(".block.far .box").getAttribute("d")).match(/M/g)).toHaveLength(602);
   await page.getByRole("searchbox").fill("B577");
   await expect(site.block("B577")).toBeInViewport();
   expect(await site.graph.locator(".block").count()).toBeLessThan(80);

@@ -1,13 +1,16 @@
 //! A frame's control-flow graph as a scene.
 
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
 use cranelift_entity::EntityRef;
 use phiscope_ir::{Block, Inst};
-use phiscope_story::{Focus, Frame, Line, Mention, Piece, Presence, columns};
+use phiscope_story::{BlockView, Focus, Frame, Line, Mention, Piece, Presence, columns};
 use phiscope_syntax::Slot;
 
 use crate::metrics::{COLUMN, HEADER, LINE, PADDING, wrap};
 use crate::plan::{Fold, summary};
-use crate::scene::{arrow, classes, clip, rounded};
+use crate::scene::{arrow, classes, clip};
 use crate::{Form, Plan, Rect, Run, Scene, Shape};
 
 /// Below this scale code cannot be read, and blocks show only their names; below the second, not even those.
@@ -70,7 +73,15 @@ pub fn flow_scene(frame: &Frame, focus: &Focus, plan: &Plan, view: &View) -> Sce
         let (is_lit, presence) = (focus.edges.contains(edge), frame.edge(*edge));
         if view.scale < CODE_SCALE && !is_lit {
             if presence != Presence::Pending {
-                distant[usize::from(route.back)] += &rounded(&route.points, 0.0);
+                for (index, point) in route.points.iter().enumerate() {
+                    _ = write!(
+                        distant[usize::from(route.back)],
+                        "{}{} {}",
+                        if index == 0 { 'M' } else { 'L' },
+                        point.x as i32,
+                        point.y as i32
+                    );
+                }
             }
             continue;
         }
@@ -97,8 +108,7 @@ pub fn flow_scene(frame: &Frame, focus: &Focus, plan: &Plan, view: &View) -> Sce
     shapes.append(&mut lit);
 
     let painter = Painter { frame, focus, plan, view, relation: Relation::new(frame, view) };
-    let visible = plan.blocks.iter().zip(&geometry.boxes).filter(|(_, rect)| view.shows(**rect));
-    let layers = [("edges", shapes), ("blocks", visible.map(|(&block, &rect)| painter.block(block, rect)).collect())];
+    let layers = [("edges", shapes), ("blocks", painter.blocks())];
     let shapes = layers.map(|(name, shapes)| Shape::new(name, name, (0.0, 0.0), Form::Group(shapes, None))).into();
     Scene { width: geometry.width, height: geometry.height, shapes }
 }
@@ -112,20 +122,51 @@ struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    fn block(&self, block: Block, rect: Rect) -> Shape {
-        let (state, fold) = (self.frame.block(block), self.plan.folds[block]);
-        let here = |other: Block| self.plan.boxes[other] == self.plan.boxes[block];
-        let word = self.focus.pointers.iter().find(|(other, _)| here(*other)).map(|(_, word)| *word);
-        let relation = self.relation.classes(self.frame, block);
+    /// From far enough, blocks that look alike are one path.
+    fn blocks(&self) -> Vec<Shape> {
+        let visible =
+            self.plan.blocks.iter().zip(&self.plan.geometry.boxes).filter(|(_, rect)| self.view.shows(**rect));
+        if self.view.scale >= NAME_SCALE {
+            return visible.map(|(&block, &rect)| self.block(block, rect)).collect();
+        }
+        let mut paths: BTreeMap<String, String> = BTreeMap::new();
+        for (&block, Rect { x, y, width, height }) in visible {
+            let [x, y, width, height] = [x, y, width, height].map(|length| *length as i32);
+            _ = write!(
+                paths.entry(self.class(block, &self.frame.block(block))).or_default(),
+                "M{x} {y}h{width}v{height}h-{width}z"
+            );
+        }
+        let group = |path| Form::Group(vec![Shape::new("box", "box", (0.0, 0.0), Form::Path(path))], None);
+        paths.into_iter().map(|(class, path)| Shape::new(class.clone(), class, (0.0, 0.0), group(path))).collect()
+    }
+
+    fn is_within(&self, inner: Block, block: Block) -> bool {
+        self.plan.boxes[inner] == self.plan.boxes[block]
+    }
+
+    fn word(&self, block: Block) -> Option<&'static str> {
+        self.focus.pointers.iter().find(|&&(other, _)| self.is_within(other, block)).map(|&(_, word)| word)
+    }
+
+    fn class(&self, block: Block, state: &BlockView) -> String {
         let roles = [
-            ("current", self.focus.block.is_some_and(here)),
-            ("involved", word.is_some()),
+            ("current", self.focus.block.is_some_and(|current| self.is_within(current, block))),
+            ("involved", self.word(block).is_some()),
             ("marked", state.marked),
-            ("collapsed", matches!(fold, Fold::Closed(_))),
+            ("collapsed", matches!(self.plan.folds[block], Fold::Closed(_))),
             ("far", self.view.scale < CODE_SCALE),
         ];
-        let class = classes("block", &[&roles[..], &relation, &presence_classes(state.presence)].concat());
+        classes(
+            "block",
+            &[&roles[..], &self.relation.classes(self.frame, block), &presence_classes(state.presence)].concat(),
+        )
+    }
 
+    fn block(&self, block: Block, rect: Rect) -> Shape {
+        let (state, fold) = (self.frame.block(block), self.plan.folds[block]);
+        let (class, word, relation) =
+            (self.class(block, &state), self.word(block), self.relation.classes(self.frame, block));
         let (name, mut parts) =
             (&self.frame.story().block_name(block), vec![Shape::rect("box", (0.0, 0.0), rect.width, rect.height, 7.0)]);
         if self.view.scale >= CODE_SCALE {
@@ -147,37 +188,32 @@ impl Painter<'_> {
                 Fold::Closed(size) => parts.push(Shape::text("summary", (PADDING, HEADER + 14.0), summary(size))),
                 _ => self.code(block, rect, &mut parts),
             }
-        } else if self.view.scale >= NAME_SCALE && columns(name) as f32 * 2.0 * COLUMN < rect.width {
+        } else if columns(name) as f32 * 2.0 * COLUMN < rect.width {
             parts.push(Shape::text("title", (rect.width / 2.0, rect.height / 2.0 + 9.0), name));
         }
         Shape::new(format!("b{}", block.index()), class, (rect.x, rect.y), Form::Group(parts, Some(block)))
     }
 
     fn code(&self, block: Block, rect: Rect, parts: &mut Vec<Shape>) {
-        let mut y = HEADER;
-        for line in self.frame.lines(block).filter(|line| line.present) {
-            let (inst, class) = (line.inst, self.line_class(&line));
-            let rows = wrap(line);
-            let (top, height) = (y, rows.len() as f32 * LINE);
-            y += height;
+        let is_seen = |top: f32, height: f32| self.view.shows(Rect { y: rect.y + top, height, ..rect });
+        for (inst, top, height) in self.plan.lines(self.frame, block).filter(|&(_, top, height)| is_seen(top, height)) {
+            let line = self.frame.line(inst);
+            let class = self.line_class(&line);
             let mut shapes = Vec::from_iter(
                 (class != "line").then(|| Shape::rect("band", (3.0, 0.5), rect.width - 6.0, height - 1.0, 4.0)),
             );
-            for (index, row) in rows.into_iter().enumerate() {
-                let offset = index as f32 * LINE;
-                if self.view.shows(Rect { y: rect.y + top + offset, height: LINE, ..rect }) {
-                    let runs = row.into_iter().map(|piece| self.run(inst, piece)).collect();
-                    shapes.push(Shape::new(
-                        index.to_string(),
-                        "code",
-                        (PADDING, offset + 14.5),
-                        Form::Text(merge(runs)),
-                    ));
-                }
+            for (index, row) in
+                wrap(line).into_iter().enumerate().filter(|&(index, _)| is_seen(top + index as f32 * LINE, LINE))
+            {
+                let runs = row.into_iter().map(|piece| self.run(inst, piece)).collect();
+                shapes.push(Shape::new(
+                    index.to_string(),
+                    "code",
+                    (PADDING, index as f32 * LINE + 14.5),
+                    Form::Text(merge(runs)),
+                ));
             }
-            if self.view.shows(Rect { y: rect.y + top, height, ..rect }) {
-                parts.push(Shape::new(format!("i{}", inst.index()), class, (0.0, top), Form::Group(shapes, None)));
-            }
+            parts.push(Shape::new(format!("i{}", inst.index()), class, (0.0, top), Form::Group(shapes, None)));
         }
     }
 
@@ -232,12 +268,19 @@ impl Plan {
     pub fn spot(&self, frame: &Frame, focus: &Focus) -> Option<Rect> {
         let block = focus.inst.map(|inst| frame.story().function().block_of(inst)).or(focus.block)?;
         let rect = self.rect(block);
-        if focus.inst.is_none() || self.blocks[self.boxes[block]] != block {
+        let Some((_, line, _)) = self.lines(frame, block).find(|&(inst, ..)| Some(inst) == focus.inst) else {
             return Some(Rect { height: rect.height.min(HEADER + 10.0 * LINE), ..rect });
-        }
-        let above = frame.lines(block).filter(|line| line.present).take_while(|line| Some(line.inst) != focus.inst);
-        let offset = above.map(|line| wrap(line).len()).sum::<usize>() as f32 * LINE;
-        let top = (offset - 4.0 * LINE).clamp(0.0, rect.height);
+        };
+        let top = (line - HEADER - 4.0 * LINE).max(0.0);
         Some(Rect { y: rect.y + top, height: (rect.height - top).min(HEADER + 8.0 * LINE), ..rect })
+    }
+
+    /// The block's lines at this step, each with its top and its height.
+    fn lines<'a>(&'a self, frame: &'a Frame, block: Block) -> impl Iterator<Item = (Inst, f32, f32)> + 'a {
+        let shown = frame.story().function().all_insts(block).filter(|&inst| self.rows[inst] > 0 && frame.shows(inst));
+        shown.scan(HEADER, |top, inst| {
+            let height = self.rows[inst] as f32 * LINE;
+            Some((inst, std::mem::replace(top, *top + height), height))
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Where a story's blocks and edges are drawn. Each block has its largest size, so nothing moves between steps.
 
 use cranelift_entity::SecondaryMap;
-use phiscope_ir::{Block, Edge, Function};
+use phiscope_ir::{Block, Edge, Function, Inst};
 use phiscope_story::{Story, columns};
 
 use crate::loops::Loops;
@@ -36,6 +36,8 @@ pub struct Plan {
     /// Each block's box: its own, or that of the collapsed loop that holds it.
     pub(crate) boxes: SecondaryMap<Block, usize>,
     pub(crate) folds: SecondaryMap<Block, Fold>,
+    /// How many rows each instruction is given.
+    pub(crate) rows: SecondaryMap<Inst, usize>,
 }
 
 impl Plan {
@@ -57,7 +59,8 @@ impl Plan {
         }
 
         let (mut graph, mut edges, mut drawn) = (Graph::default(), Vec::new(), std::collections::HashSet::new());
-        graph.sizes = blocks.iter().map(|&block| size(story, block, folds[block])).collect();
+        let mut rows = SecondaryMap::new();
+        graph.sizes = blocks.iter().map(|&block| size(story, block, folds[block], &mut rows)).collect();
         for edge in function.edges() {
             let data = function.edge(edge);
             let (from, to) = (boxes[data.from], boxes[data.to]);
@@ -72,7 +75,7 @@ impl Plan {
         let geometry = layout.arrange(&graph);
         let extents = geometry.routes.iter().map(|route| Rect::around(&route.points).grown(20.0));
         let edges = edges.into_iter().zip(extents).map(|((edge, label), extent)| (edge, label, extent)).collect();
-        Ok(Plan { geometry, graph, blocks, edges, boxes, folds })
+        Ok(Plan { geometry, graph, blocks, edges, boxes, folds, rows })
     }
 
     pub fn rect(&self, block: Block) -> Rect {
@@ -135,21 +138,29 @@ pub(crate) fn summary(size: usize) -> String {
     format!("a loop of {size} block{}", if size == 1 { "" } else { "s" })
 }
 
-fn size(story: &Story, block: Block, fold: Fold) -> (i32, i32) {
-    // A load may be wider or narrower than the copy that it becomes, so both ends of the story are measured.
-    let ends = [0, story.last_step()].map(|step| story.frame(step));
-    let measure = |line| wrap(line).iter().map(|row| room(row)).collect::<Vec<usize>>();
-    let larger = |(first, last): (Vec<usize>, Vec<usize>)| {
-        (0..first.len().max(last.len())).map(move |row| first.get(row).max(last.get(row)).copied().unwrap_or(0))
-    };
-    let rows: Vec<usize> = match fold {
-        Fold::Closed(size) => vec![summary(size).len()],
-        _ if story.function().signature().has_slots => {
-            ends[0].lines(block).map(measure).zip(ends[1].lines(block).map(measure)).flat_map(larger).collect()
+/// A block's width and height. Notes in `rows` how many rows each of its instructions takes at most.
+fn size(story: &Story, block: Block, fold: Fold, rows: &mut SecondaryMap<Inst, usize>) -> (i32, i32) {
+    let (mut widest, mut height) = (0, 0);
+    if let Fold::Closed(size) = fold {
+        (widest, height) = (summary(size).len(), 1);
+    } else {
+        for inst in story.function().all_insts(block) {
+            // A load that becomes a copy changes its text, so what is removed in the end is measured then too.
+            let steps = [Some(0), story.function().is_removed(inst).then(|| story.last_step())];
+            for line in steps
+                .into_iter()
+                .flatten()
+                .map(|step| story.frame(step).line(inst))
+                .filter(|line| !line.pieces.is_empty())
+            {
+                let wrapped = wrap(line);
+                widest = wrapped.iter().map(|row| room(row)).fold(widest, usize::max);
+                rows[inst] = rows[inst].max(wrapped.len());
+            }
+            height += rows[inst];
         }
-        _ => ends[0].lines(block).flat_map(measure).collect(),
-    };
+    }
     let name = columns(&story.block_name(block)) + if fold == Fold::NoLoop { 0 } else { 2 };
-    let width = (name as f32 * COLUMN + BADGE).max(rows.iter().max().map_or(0.0, |&widest| widest as f32 * COLUMN));
-    ((width + 2.0 * PADDING).ceil() as i32, (HEADER + rows.len() as f32 * LINE + 5.0) as i32)
+    let width = (name as f32 * COLUMN + BADGE).max(widest as f32 * COLUMN);
+    ((width + 2.0 * PADDING).ceil() as i32, (HEADER + height as f32 * LINE + 5.0) as i32)
 }

@@ -79,7 +79,13 @@ impl Frame<'_> {
         self.story.function().all_insts(block).map(|inst| self.line(inst)).filter(|line| !line.pieces.is_empty())
     }
 
-    pub(crate) fn line(&self, inst: Inst) -> Line {
+    /// Whether the instruction is in the picture at this step.
+    pub fn shows(&self, inst: Inst) -> bool {
+        let (code, is_last) = (&self.story.code, self.time as usize == self.story.last_step());
+        code.born[inst] <= self.time && !(is_last && code.died[inst].is_some())
+    }
+
+    pub fn line(&self, inst: Inst) -> Line {
         let (story, code) = (self.story, &self.story.code);
         let last = code.function.inst(inst);
         let (mut defs, mut operands) = (last.defs.to_vec(), last.operands.to_vec());
@@ -119,7 +125,7 @@ impl Frame<'_> {
             },
         );
         let struck = code.died[inst].is_some_and(|died| died <= self.time);
-        let present = code.born[inst] <= self.time && !(struck && self.time as usize == story.last_step());
+        let present = self.shows(inst);
         Line {
             inst,
             is_phi: last.op == Op::Phi,

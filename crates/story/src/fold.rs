@@ -2,23 +2,18 @@
 
 use cranelift_entity::SecondaryMap;
 use phiscope_engine::{Event, Log};
-use phiscope_ir::{Block, Function, Var};
-use phiscope_syntax::Language;
+use phiscope_ir::{Block, Var};
+use phiscope_syntax::Program;
 
 use crate::code::Code;
 use crate::facts::Facts;
 use crate::history::Time;
 use crate::story::{Happening, Step, Subject};
-use crate::{Chapter, Story, names, phases};
+use crate::{Chapter, Story, TRACE_LIMIT, names, phases};
 
 impl Story {
-    pub(crate) fn fold(
-        source: &str,
-        (language, in_full): (Language, bool),
-        input: Function,
-        blocks: &[phiscope_syntax::Event],
-        logs: &[Log],
-    ) -> Story {
+    pub(crate) fn fold(source: &str, program: &Program, index: usize, in_full: bool, logs: &[Log]) -> Story {
+        let (input, language) = (program.functions()[index].clone(), program.language());
         let line_starts = std::iter::once(0).chain(source.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
         let (variables, steps, chapters, facts, found, subtrees) = Default::default();
         let places = input.blocks().iter().copied().zip(0..).collect();
@@ -43,7 +38,7 @@ impl Story {
 
         story.open(Chapter { title: phases::title(None), steps: 0..0, phase: None, pass: 0, abridged: false });
         story.step(Happening::Start, (None, None));
-        for &event in blocks {
+        for &event in program.events(index).iter().take(TRACE_LIMIT) {
             let subject = phases::blocks::record(&mut story.found, story.steps.len() as Time, event);
             story.step(Happening::Syntax(event), subject);
         }

@@ -9,7 +9,7 @@ use crate::text::{Part, say};
 use crate::{Frame, Piece, phases};
 
 const ROWS: usize = 14;
-const STACKS: usize = 8;
+const STACKS: usize = 6;
 const STACK_DEPTH: usize = 5;
 const SET_ITEMS: usize = 16;
 

@@ -52,7 +52,9 @@ pub struct Job<'s> {
 
 enum Stage {
     Reading,
-    Telling(Program),
+    Checking(Program),
+    Tracing(Program, usize, Vec<Diagnostic>),
+    Telling(Program, usize, Vec<Diagnostic>, Vec<Log>),
     /// With the number of functions that have been through the passes.
     Converting(Box<Run>, usize),
 }
@@ -66,7 +68,9 @@ impl<'s> Job<'s> {
     pub fn activity(&self) -> String {
         match &self.stage {
             Stage::Reading => "Reading the program".to_owned(),
-            Stage::Telling(_) => "Finding the steps".to_owned(),
+            Stage::Checking(_) => "Looking for unassigned variables".to_owned(),
+            Stage::Tracing(..) => "Finding the steps".to_owned(),
+            Stage::Telling(..) => "Putting the steps together".to_owned(),
             Stage::Converting(run, done) => {
                 format!("Converting function {} of {}", done + 1, run.program.functions().len())
             }
@@ -81,13 +85,20 @@ impl<'s> Job<'s> {
     fn next_stage(&mut self) -> Result<Option<Run>, Vec<Diagnostic>> {
         let Job { source, request, stage } = self;
         *stage = match std::mem::replace(stage, Stage::Reading) {
-            Stage::Reading => Stage::Telling(phiscope_syntax::parse(source, request.language)?),
-            Stage::Telling(program) => {
+            Stage::Reading => Stage::Checking(phiscope_syntax::parse(source, request.language)?),
+            Stage::Checking(program) => {
                 let named = request.function.as_ref().and_then(|name| program.find(name));
-                let (function, passes) =
-                    (named.unwrap_or_else(|| Run::default_function(&program)), request.passes(&program));
+                let function = named.unwrap_or_else(|| Run::default_function(&program));
                 let diagnostics = [program.notes(), &warnings(&program.functions()[function])].concat();
-                let story = Story::new(source, &program, function, request).map_err(|error| vec![error])?;
+                Stage::Tracing(program, function, diagnostics)
+            }
+            Stage::Tracing(program, function, diagnostics) => {
+                let logs = trace(&program, function, request).map_err(|error| vec![error])?;
+                Stage::Telling(program, function, diagnostics, logs)
+            }
+            Stage::Telling(program, function, diagnostics, logs) => {
+                let (story, passes) =
+                    (Story::fold(source, &program, function, request.in_full, &logs), request.passes(&program));
                 Stage::Converting(Box::new(Run { program, function, passes, story, diagnostics }), 0)
             }
             Stage::Converting(mut run, done) => {
@@ -125,24 +136,20 @@ impl Run {
 impl Story {
     /// The story of the function at `index` of a program that was read from `source`. Each pass is verified.
     pub fn new(source: &str, program: &Program, index: usize, request: &Request) -> Result<Story, Diagnostic> {
-        let (input, events) = (&program.functions()[index], program.events(index));
-        let (mut function, mut logs) = (input.clone(), Vec::new());
-        for pass in request.passes(program) {
-            pass.run(&mut function, request.options, logs.push_mut(Log::new(TRACE_LIMIT))).map_err(refused)?;
-            pass.verify(&function).map_err(|violation| {
-                let error =
-                    Diagnostic::error(Span::default(), format!("`{}` gave a wrong result {violation}", pass.id()));
-                error.hint("this is a fault in phiscope, not in your program: please report it")
-            })?;
-        }
-        Ok(Story::fold(
-            source,
-            (program.language(), request.in_full),
-            input.clone(),
-            &events[..events.len().min(TRACE_LIMIT)],
-            &logs,
-        ))
+        Ok(Story::fold(source, program, index, request.in_full, &trace(program, index, request)?))
     }
+}
+
+fn trace(program: &Program, index: usize, request: &Request) -> Result<Vec<Log>, Diagnostic> {
+    let (mut function, mut logs) = (program.functions()[index].clone(), Vec::new());
+    for pass in request.passes(program) {
+        pass.run(&mut function, request.options, logs.push_mut(Log::new(TRACE_LIMIT))).map_err(refused)?;
+        pass.verify(&function).map_err(|violation| {
+            let error = Diagnostic::error(Span::default(), format!("`{}` gave a wrong result {violation}", pass.id()));
+            error.hint("this is a fault in phiscope, not in your program: please report it")
+        })?;
+    }
+    Ok(logs)
 }
 
 /// A warning for each variable that is assigned on some paths to a use and not on others.
