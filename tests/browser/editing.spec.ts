@@ -8,7 +8,7 @@ test("results follow the typing, and broken text keeps the last picture", async 
   await site.editor.click();
   await page.keyboard.press("ControlOrMeta+End");
   await page.keyboard.type("s");
-  await expect(page.getByRole("list", { name: "Messages" })).toContainText(/Line 4.*did you mean `loop`/);
+  await expect(page.getByRole("list", { name: "Messages" })).toContainText(/Line 4.*did you mean loop/);
   await expect(page.locator(".cm-lintRange-error")).toHaveText("loops");
   await expect(site.graph.locator("svg.picture")).toHaveCSS("opacity", "0.4");
   await expect(site.phis).toHaveCount(1);

@@ -35,6 +35,7 @@ fn three_address_code_gets_all_its_errors_at_once() {
     check("x = 1\nbreak", &[(2, "outside any loop")]);
     check("A -> B\ndefs x: C", &[(2, "no block is called `C`")]);
     check("func f() {}\nfunc f() {}", &[(2, "already a function")]);
+    check("x = 1\n\u{1b}[1mgoto\u{1b}[0m A", &[(2, "colour codes")]);
     check("# nothing\n", &[(1, "no program")]);
     check("x = 1\ny = \u{fffd}", &[(2, "not UTF-8")]);
 }

@@ -24,7 +24,7 @@ const COMMENTS: Record<string, string> = { llvm: ";.*", mermaid: "%%.*", bril: "
 
 function pattern(language: string): RegExp {
   const comment = COMMENTS[language] ?? String.raw`#.*|//.*|/\*[^]*?\*/`;
-  const sigil = language === "llvm" || language === "bril" ? "%@" : "";
+  const sigil = language === "llvm" || language === "bril" ? "%@." : "";
   return new RegExp(String.raw`(${comment})|"[^"\n]*"|([${sigil}\p{L}\p{N}_][\p{L}\p{N}_.]*)(?=(:(?!=))?)`, "gu");
 }
 

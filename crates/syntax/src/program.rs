@@ -33,6 +33,10 @@ pub fn parse(source: &str, language: Option<Language>) -> Result<Program, Vec<Di
     }
     program.check_functions(&mut report);
     if !report.errors.is_empty() {
+        if let Some(at) = source.find("\u{1b}[") {
+            let error = Diagnostic::error((at..at + 2).into(), "the text has a terminal's colour codes in it");
+            return Err(vec![error.hint("copy it again from output without colours")]);
+        }
         report.errors.sort_by_key(|error| error.span);
         if language == Language::Tac && tac::looks_like_c(&text) {
             // What follows the first error in real C is only more of what this reader does not know.

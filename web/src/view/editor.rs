@@ -108,8 +108,8 @@ pub(super) fn Editor(Props { text, document, moment, pointed, errors, send }: &P
             html! {
                 <li class={message.severity.name()}>
                     <button onclick={move |_| _ = editor.borrow().as_ref().inspect(|editor| editor.visit(offset))}>
-                        <b>{format!("Line {}, {}: ", message.line(text), message.severity.name())}</b>{&message.message}
-                        if let Some(hint) = &message.hint { <span class="hint">{hint}</span> }
+                        <b>{format!("Line {}, {}: ", message.line(text), message.severity.name())}</b>{with_code(&message.message)}
+                        if let Some(hint) = &message.hint { <span class="hint">{with_code(hint)}</span> }
                     </button>
                 </li>
             }
@@ -122,6 +122,18 @@ pub(super) fn Editor(Props { text, document, moment, pointed, errors, send }: &P
             <ul class="messages" aria-label="Messages" aria-live="polite">{Html::clone(&list)}</ul>
         </>
     }
+}
+
+/// Sets what a message has in backticks as code.
+fn with_code(message: &str) -> Html {
+    let part = |(index, part): (usize, &str)| {
+        if index % 2 == 0 {
+            html! { {part} }
+        } else {
+            html! { <code>{part}</code> }
+        }
+    };
+    message.split('`').enumerate().map(part).collect()
 }
 
 fn markup(offsets: &Offsets, messages: &[Diagnostic], pointed: Option<phiscope_ir::Var>) -> String {
