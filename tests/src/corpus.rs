@@ -1,9 +1,9 @@
 //! The examples that have known answers.
 
-use phiscope_engine::{Form, analyze};
+use phiscope_engine::Form;
 use serde_json::{Value, json};
 
-use crate::support::{check_prints, examples, parse, read, ssa};
+use crate::support::{analyze, check_prints, examples, parse, read, ssa};
 
 fn sorted(mut names: Vec<String>) -> Value {
     names.sort();
@@ -18,7 +18,7 @@ fn textbook_and_pitfall_tables_match() {
         let function = &program.functions()[0];
         assert_eq!(function.blocks().len(), expected.as_object().unwrap().len(), "{path:?}");
         let names = |vars: &[_]| sorted(vars.iter().map(|&var| function.spelling(var).to_string()).collect());
-        for &form in Form::ALL {
+        for form in [Form::Minimal, Form::SemiPruned, Form::Pruned] {
             for (&block, facts) in function.blocks().iter().zip(analyze(function, form)) {
                 let expected = &expected[function.block_name(block)];
                 let list = |value: &Value| sorted(serde_json::from_value(value.clone()).unwrap_or_default());

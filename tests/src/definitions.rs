@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
-use phiscope_engine::{Form, Pass, Walk, analyze, unassigned};
+use phiscope_engine::{Form, Pass, Walk, unassigned};
 
 use crate::random::{Sketch, VARIABLES};
-use crate::support::{check_prints, convert, options, parse, run_for, ssa};
+use crate::support::{analyze, check_prints, convert, options, parse, run_for, ssa};
 
 type Set = BTreeSet<usize>;
 
 impl Sketch {
     /// The blocks that can be got to from `start` without entering one that `barred` names.
-    fn reach(&self, start: usize, barred: impl Fn(usize) -> bool) -> Set {
+    pub(crate) fn reach(&self, start: usize, barred: impl Fn(usize) -> bool) -> Set {
         let (mut seen, mut work) = (Set::new(), vec![start]);
         while let Some(block) = work.pop() {
             if !barred(block) && seen.insert(block) {
@@ -24,7 +24,7 @@ impl Sketch {
     }
 
     /// As the reader does when the first block has a predecessor.
-    fn with_entry(mut self) -> Sketch {
+    pub(crate) fn with_entry(mut self) -> Sketch {
         if self.successors.iter().flatten().any(|&to| to == 0) {
             self.successors.iter_mut().flatten().for_each(|to| *to += 1);
             self.successors.insert(0, vec![1]);
@@ -113,7 +113,18 @@ fn dominators_frontiers_liveness_and_phis_match_their_definitions() {
                     Form::SemiPruned => reachable.iter().any(|&block| graph.reads_first(block, var)),
                     _ => graph.is_live(block, var),
                 };
-                assert_eq!(set(&facts.phis), those(&|var| joins[var].contains(&block) && is_kept(var)), "{context}");
+                let arrivals =
+                    reachable.iter().flat_map(|&from| &graph.successors[from]).filter(|&&to| to == block).count();
+                let is_mentioned =
+                    |var| reachable.iter().any(|&block| graph.assigns(block, var) || graph.reads_first(block, var));
+                let has_phi = |var: usize| {
+                    if form == Form::Maximal {
+                        arrivals > 1 && is_mentioned(var)
+                    } else {
+                        joins[var].contains(&block) && is_kept(var)
+                    }
+                };
+                assert_eq!(set(&facts.phis), those(&has_phi), "{context}");
             }
             let converted = ssa(&source, form);
             let counts = function.blocks().iter().map(|&block| converted.functions()[0].phis(block).count());

@@ -1,10 +1,10 @@
 //! Frames, which are built from the input and the events alone.
 
-use phiscope_engine::{Form, analyze};
+use phiscope_engine::Form;
 use phiscope_story::{Frame, Panel, Request, Run, Story, Stride, plain};
 
 use crate::random::Sketch;
-use crate::support::{examples, options, parse, read};
+use crate::support::{analyze, examples, options, parse, read};
 
 pub(crate) fn run(source: &str, form: Form) -> Run {
     let mut request = Request::default();
@@ -67,7 +67,7 @@ fn each_declined_phi_has_a_step() {
 #[test]
 fn the_first_frame_is_the_input_and_the_last_is_the_untraced_result() {
     for seed in 0..300 {
-        let (source, form) = (Sketch::new(seed, 10).text(), Form::ALL[seed as usize % Form::ALL.len()]);
+        let (source, form) = (Sketch::new(seed, 10).text(), Form::ALL[seed as usize % 3]);
         let Run { story, program, .. } = run(&source, form);
         let mut nothing = Request::default();
         nothing.passes = Some(Vec::new());

@@ -1,10 +1,10 @@
 //! Bare flow graphs in DOT and Mermaid.
 
-use phiscope_engine::{Form, analyze};
+use phiscope_engine::Form;
 
 use crate::errors::check;
 use crate::spellings::same;
-use crate::support::{examples, parse, read};
+use crate::support::{analyze, examples, parse, read};
 
 #[test]
 fn the_typed_graphs_give_their_answers() {

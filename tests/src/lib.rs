@@ -1,6 +1,7 @@
 //! Tests that cross crates. They are one binary, so that the workspace is linked once.
 #![cfg(test)]
 
+mod algorithms;
 mod bril;
 mod corpus;
 mod definitions;

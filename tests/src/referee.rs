@@ -43,7 +43,11 @@ pub(crate) fn judge(module: &str) -> String {
         let ours = opt("verify", &ours);
         assert_eq!(census(&ours).len(), census(&theirs).len());
         for (function, (ours, theirs)) in census(&ours).into_iter().zip(census(&theirs)).enumerate() {
-            assert_eq!(ours.0, theirs.0, "function {function}, {form:?}");
+            // A needless cycle of phis for a pointer makes the slot that it points at escape.
+            assert!(
+                form == Form::Maximal || ours.0 == theirs.0,
+                "function {function}, {form:?}: {ours:?}, not {theirs:?}"
+            );
             assert!(
                 form != Form::Pruned || ours.1 <= theirs.1,
                 "function {function}: {} phis, not {}",

@@ -9,11 +9,11 @@ use phiscope_story::plain;
 use crate::frames::{code, run};
 use crate::support::{parse, run_for, ssa};
 
-fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
+pub(crate) fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(1 << 20).spawn(test).unwrap().join().unwrap();
 }
 
-fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+pub(crate) fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).fold(String::new(), |mut text, index| writeln!(text, "{}", line(index)).map(|()| text).unwrap())
 }
 

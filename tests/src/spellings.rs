@@ -1,9 +1,9 @@
 //! Programs as books, slides and editors spell them.
 
-use phiscope_engine::{Form, analyze};
+use phiscope_engine::Form;
 use phiscope_syntax::decode;
 
-use crate::support::{check_prints, examples, parse, read};
+use crate::support::{analyze, check_prints, examples, parse, read};
 
 /// Both texts are the same program.
 pub(crate) fn same(typed: &str, clean: &str) {

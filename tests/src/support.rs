@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use phiscope_engine::{Form, Options, Pass};
-use phiscope_ir::{Interpreter, Silent, verify};
+use phiscope_engine::{BlockFacts, Form, Options, Pass};
+use phiscope_ir::{Function, Interpreter, Silent, verify};
 use phiscope_syntax::Program;
 
 pub(crate) fn parse(source: &str) -> Program {
@@ -19,6 +19,10 @@ pub(crate) fn options(form: Form) -> Options {
     let mut options = Options::default();
     options.form = Some(form);
     options
+}
+
+pub(crate) fn analyze(function: &Function, form: Form) -> Vec<BlockFacts> {
+    phiscope_engine::analyze(function, options(form)).unwrap()
 }
 
 pub(crate) fn convert(mut program: Program, pass: Pass, options: Options) -> Program {

@@ -1,7 +1,7 @@
 //! What survives a reload. Choices are stored by the ids that the command uses; one that is unknown is left out.
 
 use phiscope_draw::Layout;
-use phiscope_engine::{Form, Walk};
+use phiscope_engine::{Algorithm, DominatorMethod, Form, FrontierMethod, Pass, Walk};
 use phiscope_syntax::{Language, Notation};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,11 @@ pub(crate) struct Draft {
     function: Option<String>,
     form: Option<String>,
     walk: Option<String>,
+    algorithm: Option<String>,
+    dominators: Option<String>,
+    frontiers: Option<String>,
+    fold_copies: Option<bool>,
+    passes: Option<Vec<String>>,
     attributes: Option<bool>,
     notation: Option<String>,
     layout: Option<String>,
@@ -38,6 +43,11 @@ impl Draft {
             function: state.request.function.clone(),
             form: state.request.options.form.map(|form| form.id().into()),
             walk: Some(state.request.options.walk.id().into()),
+            algorithm: Some(state.request.options.algorithm.id().into()),
+            dominators: state.request.options.dominators.map(|method| method.id().into()),
+            frontiers: Some(state.request.options.frontiers.id().into()),
+            fold_copies: Some(state.request.options.fold_copies),
+            passes: state.request.passes.as_ref().map(|passes| passes.iter().map(|pass| pass.id().into()).collect()),
             attributes: Some(state.request.in_full),
             notation: state.notation.map(|notation| notation.id().into()),
             layout: Some(state.layout.id().into()),
@@ -51,6 +61,14 @@ impl Draft {
         state.request.function = self.function;
         state.request.options.form = by_id(Form::ALL, Form::id, self.form.as_deref());
         state.request.options.walk = by_id(Walk::ALL, Walk::id, self.walk.as_deref()).unwrap_or_default();
+        state.request.options.algorithm =
+            by_id(Algorithm::ALL, Algorithm::id, self.algorithm.as_deref()).unwrap_or_default();
+        state.request.options.dominators = by_id(DominatorMethod::ALL, DominatorMethod::id, self.dominators.as_deref());
+        state.request.options.frontiers =
+            by_id(FrontierMethod::ALL, FrontierMethod::id, self.frontiers.as_deref()).unwrap_or_default();
+        state.request.options.fold_copies = self.fold_copies.unwrap_or_default();
+        state.request.passes =
+            self.passes.and_then(|ids| ids.iter().map(|id| by_id(Pass::ALL, Pass::id, Some(id))).collect());
         state.request.in_full = self.attributes.unwrap_or_default();
         state.notation = by_id(Notation::ALL, Notation::id, self.notation.as_deref());
         state.layout = by_id(Layout::ALL, Layout::id, self.layout.as_deref()).unwrap_or_default();
@@ -78,7 +96,7 @@ fn storage() -> Option<web_sys::Storage> {
 mod tests {
     use super::*;
 
-    const VERSION_1: &str = r#"{"version":1,"text":"@f {\n}","language":"bril","function":"f","form":"pruned","walk":"edges","attributes":true,"notation":"phi","layout":"curved","dark":true}"#;
+    const VERSION_1: &str = r#"{"version":1,"text":"@f {\n}","language":"bril","function":"f","form":"pruned","walk":"edges","algorithm":"dj","dominators":"sets","frontiers":"bottom-up","fold_copies":true,"passes":["loops"],"attributes":true,"notation":"phi","layout":"curved","dark":true}"#;
 
     #[test]
     fn a_version_1_draft_opens_whole() {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use phiscope_engine::{BlockFacts, Form, Pass};
+use phiscope_engine::BlockFacts;
 use phiscope_ir::{Block, Function, Var};
 use serde::Serialize;
 
@@ -18,6 +18,9 @@ struct Report<'a> {
 #[derive(Serialize)]
 struct FunctionReport<'a> {
     name: &'a str,
+    reducible: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    witness: Vec<&'a str>,
     blocks: Vec<BlockReport<'a>>,
 }
 
@@ -31,15 +34,22 @@ struct BlockReport<'a> {
     live_in: Vec<String>,
     live_out: Vec<String>,
     phis: Vec<String>,
+    edge_classes: Vec<&'a str>,
+    loop_header: Option<&'a str>,
+    loop_depth: usize,
+    ipdom: Option<&'a str>,
+    control_dependences: Vec<&'a str>,
 }
 
 pub(crate) fn analyze(arguments: &Analyze, out: &mut dyn Write) -> Outcome {
     let input = Input::read(&arguments.source)?;
     let (program, chosen) = input.parse(&arguments.source)?;
-    let form = Pass::building_ssa(&program.functions()[0]).form(arguments.source.options());
     let functions = &program.functions()[chosen];
     functions.iter().for_each(|function| input.show(&phiscope_story::warnings(function)));
-    let report = Report { functions: functions.iter().map(|function| report(function, form)).collect() };
+    let analyzed =
+        |function| phiscope_engine::analyze(function, arguments.source.options()).map(|facts| report(function, facts));
+    let functions = functions.iter().map(analyzed).collect::<Result<_, _>>();
+    let report = Report { functions: functions.map_err(|refusal| input.fail(&[phiscope_story::refused(refusal)]))? };
     if arguments.json {
         serde_json::to_writer(&mut *out, &report).map_err(io::Error::from)?;
         return Ok(writeln!(out)?);
@@ -47,13 +57,14 @@ pub(crate) fn analyze(arguments: &Analyze, out: &mut dyn Write) -> Outcome {
     Ok(report.functions.iter().try_for_each(|function| write_text(function, out))?)
 }
 
-fn report(function: &Function, form: Form) -> FunctionReport<'_> {
-    let names = |blocks: &[Block]| blocks.iter().map(|&block| function.block_name(block)).collect();
+fn report(function: &Function, facts: Vec<BlockFacts>) -> FunctionReport<'_> {
+    let names = |blocks: &[Block]| blocks.iter().map(|&block| function.block_name(block)).collect::<Vec<_>>();
     let sorted = |vars: &[Var]| {
         let mut names: Vec<String> = vars.iter().map(|&var| function.spelling(var).to_string()).collect();
         names.sort();
         names
     };
+    let witness: Vec<_> = facts.iter().flat_map(|facts| names(&facts.witness)).collect();
     let block = |(&block, facts): (&Block, BlockFacts)| BlockReport {
         name: function.block_name(block),
         successors: function.outgoing(block).iter().map(|&edge| function.block_name(function.edge(edge).to)).collect(),
@@ -63,13 +74,21 @@ fn report(function: &Function, form: Form) -> FunctionReport<'_> {
         live_in: sorted(&facts.live_in),
         live_out: sorted(&facts.live_out),
         phis: sorted(&facts.phis),
+        edge_classes: facts.edge_classes.iter().map(|class| class.id()).collect(),
+        loop_header: facts.loop_header.map(|header| function.block_name(header)),
+        loop_depth: facts.loop_depth,
+        ipdom: facts.ipdom.map(|ipdom| function.block_name(ipdom)),
+        control_dependences: names(&facts.control_dependences),
     };
-    let blocks = function.blocks().iter().zip(phiscope_engine::analyze(function, form)).map(block).collect();
-    FunctionReport { name: &function.signature().name, blocks }
+    let blocks = function.blocks().iter().zip(facts).map(block).collect();
+    FunctionReport { name: &function.signature().name, reducible: witness.is_empty(), witness, blocks }
 }
 
 fn write_text(function: &FunctionReport, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "function {}", function.name)?;
+    if let [path @ .., target] = &function.witness[..] {
+        writeln!(out, "  irreducible: {} retreats to {target} without having passed it", path.join(" -> "))?;
+    }
     for block in &function.blocks {
         writeln!(out, "  {}{}", block.name, if block.reachable { "" } else { " (unreachable)" })?;
         let rows = [
@@ -79,6 +98,13 @@ fn write_text(function: &FunctionReport, out: &mut dyn Write) -> io::Result<()> 
             ("live in", block.live_in.join(", ")),
             ("live out", block.live_out.join(", ")),
             ("phis", block.phis.join(", ")),
+            ("edges", block.edge_classes.join(", ")),
+            (
+                "loop",
+                block.loop_header.map(|header| format!("{header}, depth {}", block.loop_depth)).unwrap_or_default(),
+            ),
+            ("ipdom", block.ipdom.unwrap_or_default().to_owned()),
+            ("depends on", block.control_dependences.join(", ")),
         ];
         rows.iter()
             .filter(|(_, value)| !value.is_empty())

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
 use phiscope_draw::Layout;
-use phiscope_engine::{Form, Options, Pass, Walk};
+use phiscope_engine::{Algorithm, DominatorMethod, Form, FrontierMethod, Options, Pass, Walk};
 use phiscope_syntax::{Language, Notation};
 
 fn one_of<T: Copy + Send + Sync>(all: &'static [T], id: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
@@ -46,12 +46,26 @@ pub(crate) struct Source {
     /// The order of renaming
     #[arg(long, default_value = "dominators", value_parser = one_of(Walk::ALL, Walk::id))]
     walk: Walk,
+    /// How phis are found
+    #[arg(long, default_value = "cytron", value_parser = one_of(Algorithm::ALL, Algorithm::id))]
+    algorithm: Algorithm,
+    /// How dominators are found [default: cooper-harvey-kennedy, and semi-nca for very large functions]
+    #[arg(long, value_parser = one_of(DominatorMethod::ALL, DominatorMethod::id))]
+    dominators: Option<DominatorMethod>,
+    /// How frontiers are found
+    #[arg(long, default_value = "runner", value_parser = one_of(FrontierMethod::ALL, FrontierMethod::id))]
+    frontiers: FrontierMethod,
+    /// Fold copies while renaming
+    #[arg(long)]
+    fold_copies: bool,
 }
 
 impl Source {
     pub(crate) fn options(&self) -> Options {
         let mut options = Options::default();
-        (options.form, options.walk) = (self.form, self.walk);
+        (options.form, options.walk, options.algorithm) = (self.form, self.walk, self.algorithm);
+        (options.dominators, options.frontiers, options.fold_copies) =
+            (self.dominators, self.frontiers, self.fold_copies);
         options
     }
 }

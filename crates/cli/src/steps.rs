@@ -86,6 +86,9 @@ pub(crate) fn draw(Draw { pipeline, view, step, format, layout, attributes }: &D
         request.passes.get_or_insert_default();
     }
     let story = Story::new(&input.text, &program, index, &request).map_err(|error| input.fail(&[error]))?;
+    if *view == Picture::Dominators && !story.has_tree() {
+        return Err(Failure::Call("these passes find no dominator tree to draw".into()));
+    }
     let last = story.last_step();
     if let Some(step) = step.filter(|&step| step > last) {
         return Err(Failure::Call(format!("there is no step {step}: the steps go from 0 to {last}")));

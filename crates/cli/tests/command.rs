@@ -30,7 +30,8 @@ fn json(words: &str) -> Value {
 #[test]
 fn analyze_gives_each_blocks_facts() {
     let expected = json!({"name": "B2", "successors": ["B3", "B4"], "reachable": true, "idom": "B1", "frontier": ["B2"],
-        "live_in": ["i", "j", "k"], "live_out": ["i", "j", "k"], "phis": ["j", "k"]});
+        "live_in": ["i", "j", "k"], "live_out": ["i", "j", "k"], "phis": ["j", "k"],
+        "edge_classes": ["tree", "tree"], "loop_header": "B2", "loop_depth": 1, "ipdom": "B4", "control_dependences": ["B2"]});
     assert_eq!(json("analyze LOOP --json")["functions"][0]["blocks"][1], expected);
     assert!(phiscope("analyze LOOP", "").1.contains("    phis        j, k\n"));
 }

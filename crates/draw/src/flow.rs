@@ -10,7 +10,7 @@ use phiscope_syntax::Slot;
 
 use crate::metrics::{COLUMN, HEADER, LINE, PADDING, wrap};
 use crate::plan::{Fold, summary};
-use crate::scene::{arrow, classes, clip};
+use crate::scene::{arrow, classes, clip, longest_middle};
 use crate::{Form, Plan, Rect, Run, Scene, Shape};
 
 /// Below this scale code cannot be read, and blocks show only their names; below the second, not even those.
@@ -93,7 +93,16 @@ pub fn flow_scene(frame: &Frame, focus: &Focus, plan: &Plan, view: &View) -> Sce
         }
         let mut parts = Vec::from(arrow(&points));
         parts.extend((!label.is_empty()).then(|| Shape::text("label", (route.label.x, route.label.y), label)));
-        let class = classes("edge", &[[("back", route.back), ("lit", is_lit)], presence_classes(presence)].concat());
+        let (word, is_heavy) = frame.edge_mark(*edge);
+        parts.extend(
+            longest_middle(&points)
+                .filter(|_| !word.is_empty())
+                .map(|at| Shape::text("word", (at.x, at.y + 4.0), word)),
+        );
+        let class = classes(
+            "edge",
+            &[&[("back", route.back), ("lit", is_lit), ("heavy", is_heavy)][..], &presence_classes(presence)].concat(),
+        );
         // A lit edge goes on top of those whose track it shares.
         (if is_lit { &mut lit } else { &mut shapes }).push(Shape::new(
             format!("e{}", edge.index()),

@@ -130,3 +130,11 @@ pub(crate) fn arrow(points: &[Point]) -> [Shape; 2] {
     [("wire", rounded(points, ARROW_LENGTH - 2.0)), ("head", head)]
         .map(|(class, path)| Shape::new(class, class, (0.0, 0.0), Form::Path(path)))
 }
+
+/// The middle of a line's longest stretch, where a word has most room.
+pub(crate) fn longest_middle(points: &[Point]) -> Option<Point> {
+    points
+        .windows(2)
+        .max_by(|a, b| distance(a[0], a[1]).total_cmp(&distance(b[0], b[1])))
+        .map(|pair| Rect::around(pair).centre())
+}

@@ -111,7 +111,10 @@ pub fn tree_scene(frame: &Frame, focus: &Focus, plan: &TreePlan, view: &View) ->
     let (mut edges, mut lit, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
     for (block, rect) in plan.nodes.iter().filter_map(|(block, rect)| Some((block, (*rect)?))) {
         let Some(parent) = frame.tree_parent(block) else { continue };
-        if let Some(above) = parent.and_then(|parent| plan.nodes[parent]).filter(|above| view.shows(above.union(rect)))
+        if let Some(above) = parent
+            .filter(|&parent| frame.tree_parent(parent).is_some())
+            .and_then(|parent| plan.nodes[parent])
+            .filter(|above| view.shows(above.union(rect)))
         {
             let is_lit = frame.on_tree_path(block) || focus.tree_edge == Some(block);
             let path = Form::Path(rounded(&branch(above, rect), 0.0));

@@ -1,22 +1,19 @@
 //! The table of passes, which feeds the page, `--passes` and the tests.
 
-use phiscope_ir::{Function, Span, Violation, verify_ssa};
+use phiscope_ir::{Function, Span, Violation, verify, verify_ssa};
 
-use crate::{Form, Tracer, Walk, mem2reg, ssa};
+use crate::options::choices;
+use crate::{Algorithm, Form, Options, Tracer, braun, control, loops, mem2reg, ssa};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Pass {
-    Ssa,
-    Mem2Reg,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Options {
-    /// Left out, each pass takes its usual form.
-    pub form: Option<Form>,
-    pub walk: Walk,
+choices! {
+    Pass {
+        Ssa "ssa",
+        Mem2Reg "mem2reg",
+        /// Classifies edges and finds loops. It changes nothing.
+        Loops "loops",
+        /// Finds post-dominators and control dependence. It changes nothing.
+        ControlDependence "control-dependence",
+    }
 }
 
 /// Why a pass does not apply. The function is unchanged.
@@ -29,48 +26,59 @@ pub struct Refusal {
     pub span: Span,
 }
 
-impl Pass {
-    pub const ALL: &[Pass] = &[Pass::Ssa, Pass::Mem2Reg];
-
-    pub fn id(self) -> &'static str {
-        match self {
-            Pass::Ssa => "ssa",
-            Pass::Mem2Reg => "mem2reg",
-        }
+impl Refusal {
+    /// Refuses for `reason` unless `holds`.
+    pub(crate) fn unless(holds: bool, hint: &'static str, reason: impl FnOnce() -> String) -> Result<(), Refusal> {
+        if holds { Ok(()) } else { Err(Refusal { reason: reason(), hint, span: Span::default() }) }
     }
+}
 
+impl Pass {
     /// The pass that puts this function's variables into SSA form.
     pub fn building_ssa(function: &Function) -> Pass {
         if function.signature().has_slots { Pass::Mem2Reg } else { Pass::Ssa }
     }
 
     pub fn form(self, options: Options) -> Form {
-        options.form.unwrap_or(match self {
-            Pass::Ssa => Form::Minimal,
-            Pass::Mem2Reg => Form::Pruned,
-        })
+        match (self, options.algorithm) {
+            (_, Algorithm::Braun) => Form::Pruned,
+            (Pass::Mem2Reg, _) => options.form.unwrap_or(Form::Pruned),
+            _ => options.form.unwrap_or_default(),
+        }
     }
 
     pub fn run(self, function: &mut Function, options: Options, trace: &mut impl Tracer) -> Result<(), Refusal> {
-        let refuse = |reason: &str, hint| Err(Refusal { reason: reason.to_owned(), hint, span: Span::default() });
-        match (self, function.signature().has_slots) {
-            (Pass::Ssa, true) => {
-                return refuse(
-                    "the names of LLVM IR are in SSA form already",
-                    "its variables are stack slots: use `mem2reg`",
-                );
+        let (has_slots, is_braun) = (function.signature().has_slots, options.algorithm == Algorithm::Braun);
+        match self {
+            Pass::Ssa => {
+                Refusal::unless(!has_slots, "its variables are stack slots: use `mem2reg`", || {
+                    "the names of LLVM IR are in SSA form already".into()
+                })?;
+                if is_braun {
+                    braun::construct(function, options.fold_copies, trace);
+                    return Ok(());
+                }
+                ssa::construct(function, self.form(options), options, trace)
             }
-            (Pass::Mem2Reg, false) => {
-                return refuse("`mem2reg` promotes the stack slots of LLVM IR, and this is not LLVM IR", "use `ssa`");
+            Pass::Mem2Reg => {
+                Refusal::unless(has_slots, "use `ssa`", || {
+                    "`mem2reg` promotes the stack slots of LLVM IR, and this is not LLVM IR".into()
+                })?;
+                Refusal::unless(!is_braun, "choose the algorithm `cytron` or `dj`", || {
+                    "`mem2reg` places its phis before it renames, which Braun's algorithm does not".into()
+                })?;
+                mem2reg::run(function, self.form(options), options, trace)
             }
-            (Pass::Ssa, false) => ssa::construct(function, self.form(options), options.walk, trace),
-            (Pass::Mem2Reg, true) => mem2reg::run(function, self.form(options), options.walk, trace)?,
+            Pass::Loops => loops::run(function, options, trace),
+            Pass::ControlDependence => {
+                control::find(function, trace);
+                Ok(())
+            }
         }
-        Ok(())
     }
 
     /// Checks what this pass promises of its result.
     pub fn verify(self, function: &Function) -> Result<(), Violation> {
-        verify_ssa(function)
+        if matches!(self, Pass::Ssa | Pass::Mem2Reg) { verify_ssa(function) } else { verify(function) }
     }
 }

@@ -5,41 +5,68 @@
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use phiscope_ir::{Block, Edge, Editor, Inst, Op, Operand, Type, Var};
+use phiscope_ir::{Block, Edge, Editor, Inst, Op, Operand, Var};
 
 use crate::ssa::Skeleton;
-use crate::walk::{self, Visitor, Walk};
-use crate::{Phase, Tracer};
+use crate::versions::{Versions, is_foldable};
+use crate::walk::{self, Visitor};
+use crate::{Options, Phase, Tracer};
 
 /// In each event `var` is the name as it was, and `name` its version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    Param { var: Var, name: Var },
-    Use { inst: Inst, index: u32, var: Var, name: Var },
-    Push { inst: Inst, index: u32, var: Var, name: Var },
-    Fill { phi: Inst, edge: Edge, var: Var, name: Var },
-    Pop { var: Var, name: Var },
-}
-
-#[derive(Clone, Default)]
-struct Variable {
-    top: PackedOption<Var>,
-    /// Version 0, which is made when it is first needed.
-    on_entry: PackedOption<Var>,
-    versions: u32,
+    Param {
+        var: Var,
+        name: Var,
+    },
+    Use {
+        inst: Inst,
+        index: u32,
+        var: Var,
+        name: Var,
+    },
+    Push {
+        inst: Inst,
+        index: u32,
+        var: Var,
+        name: Var,
+    },
+    /// The copy is gone, and the name of its source is on the stack of `var`.
+    Fold {
+        inst: Inst,
+        var: Var,
+        name: Var,
+    },
+    Fill {
+        phi: Inst,
+        edge: Edge,
+        var: Var,
+        name: Var,
+    },
+    Pop {
+        var: Var,
+        name: Var,
+    },
 }
 
 struct Renamer<'a, 'e, T> {
     editor: &'a mut Editor<'e, T>,
-    variables: SecondaryMap<Var, Variable>,
+    fold_copies: bool,
+    versions: Versions,
+    tops: SecondaryMap<Var, PackedOption<Var>>,
     /// All stacks in one: each push, with the top that it covered.
     pushes: Vec<(Var, PackedOption<Var>)>,
 }
 
-pub(crate) fn rename(editor: &mut Editor<impl Tracer>, skeleton: &Skeleton, walk: Walk) {
+pub(crate) fn rename(
+    editor: &mut Editor<impl Tracer>,
+    skeleton: &Skeleton,
+    Options { walk, fold_copies, .. }: Options,
+) {
     editor.trace.tell(Phase::Rename(walk));
-    let mut renamer = Renamer { editor, variables: SecondaryMap::new(), pushes: Vec::new() };
+    let mut renamer =
+        Renamer { editor, fold_copies, versions: Versions::default(), tops: SecondaryMap::new(), pushes: Vec::new() };
     for (index, var) in renamer.editor.signature().params.clone().into_iter().enumerate() {
         let name = renamer.top(var);
         renamer.editor.set_param(index, name);
@@ -62,7 +89,8 @@ impl<T: Tracer> Visitor for Renamer<'_, '_, T> {
     fn instructions(&mut self, block: Block) {
         for inst in self.editor.insts(block).collect::<Vec<_>>() {
             let instruction = self.editor.inst(inst);
-            let (defs, ty) = (instruction.defs.len(), instruction.ty);
+            let (defs, ty, folds) =
+                (instruction.defs.len(), instruction.ty, self.fold_copies && is_foldable(instruction));
             let operands = if instruction.op == Op::Phi { 0 } else { instruction.operands.len() };
             for index in 0..operands {
                 let Some(var) = self.editor.inst(inst).operands[index].name() else { continue };
@@ -72,7 +100,15 @@ impl<T: Tracer> Visitor for Renamer<'_, '_, T> {
             }
             for index in 0..defs {
                 let var = self.editor.inst(inst).defs[index];
-                let name = self.push(var, ty);
+                // All sources have been read by now, so `a, b = b, a` swaps the tops.
+                if let Some(name) = folds.then(|| self.editor.inst(inst).operands[index].name()).flatten() {
+                    self.push(var, name);
+                    self.editor.remove(inst);
+                    self.editor.trace.tell(Event::Fold { inst, var, name });
+                    continue;
+                }
+                let name = self.versions.next(self.editor, var, ty);
+                self.push(var, name);
                 self.editor.set_def(inst, index, name);
                 self.editor.trace.tell(Event::Push { inst, index: index as u32, var, name });
             }
@@ -91,26 +127,19 @@ impl<T: Tracer> Visitor for Renamer<'_, '_, T> {
 
     fn pop_to(&mut self, height: usize) {
         for (var, covered) in self.pushes.drain(height..).rev() {
-            let name = std::mem::replace(&mut self.variables[var].top, covered).unwrap();
+            let name = std::mem::replace(&mut self.tops[var], covered).unwrap();
             self.editor.trace.tell(Event::Pop { var, name });
         }
     }
 }
 
 impl<T: Tracer> Renamer<'_, '_, T> {
+    /// A use that reaches the bottom of its stack is of a value that is live on entry.
     fn top(&mut self, var: Var) -> Var {
-        let variable = &mut self.variables[var];
-        variable.top.expand().or(variable.on_entry.expand()).unwrap_or_else(|| {
-            variable.on_entry = self.editor.add_version(var, 0, None).into();
-            variable.on_entry.unwrap()
-        })
+        self.tops[var].expand().unwrap_or_else(|| self.versions.on_entry(self.editor, var))
     }
 
-    fn push(&mut self, var: Var, ty: Option<Type>) -> Var {
-        let variable = &mut self.variables[var];
-        variable.versions += 1;
-        let name = self.editor.add_version(var, variable.versions, ty);
-        self.pushes.push((var, std::mem::replace(&mut variable.top, name.into())));
-        name
+    fn push(&mut self, var: Var, name: Var) {
+        self.pushes.push((var, std::mem::replace(&mut self.tops[var], name.into())));
     }
 }

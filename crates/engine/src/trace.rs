@@ -2,14 +2,18 @@
 
 use phiscope_ir::{Edit, Trace};
 
-use crate::{Form, Walk, dominators, frontiers, liveness, mem2reg, order, place, rename, walk};
+use crate::dominators::{fingers, semi, sets};
+use crate::{
+    DominatorMethod, Form, FrontierMethod, Walk, braun, control, frontiers, liveness, loops, mem2reg, order, place,
+    rename, walk,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
     Order,
-    Dominators,
-    Frontiers,
+    Dominators(DominatorMethod),
+    Frontiers(FrontierMethod),
     Liveness,
     Place(Form),
     Rename(Walk),
@@ -17,6 +21,12 @@ pub enum Phase {
     Slots(u32),
     Promote(Walk),
     Fold,
+    Dj(Form),
+    Lookup,
+    Cycles,
+    Loops,
+    PostDominators,
+    Dependence,
 }
 
 macro_rules! events {
@@ -38,10 +48,18 @@ events! {
     Begin(Phase),
     Edit(Edit),
     Order(order::Event),
-    Dominators(dominators::Event),
-    Frontiers(frontiers::Event),
+    Fingers(fingers::Event),
+    Sets(sets::Event),
+    Semi(semi::Event),
+    Runner(frontiers::runner::Event),
+    BottomUp(frontiers::bottom_up::Event),
     Liveness(liveness::Event),
     Place(place::Event),
+    Worklist(place::worklist::Event),
+    Dj(place::dj::Event),
+    Braun(braun::Event),
+    Loops(loops::Event),
+    Control(control::Event),
     Rename(rename::Event),
     Walk(walk::Event),
     Slots(mem2reg::slots::Event),
@@ -87,13 +105,16 @@ impl Log {
 }
 
 fn is_essential(event: &Event) -> bool {
-    use dominators::Event::{Assign, Only, Root};
+    use fingers::Event::{Assign, Only, Root};
+    use semi::Event::{Ancestor, Copy, Settle};
     matches!(
         event,
         Event::Begin(_)
             | Event::Edit(_)
             | Event::Order(order::Event::Finish { .. } | order::Event::Unreachable(_))
-            | Event::Dominators(Root(_) | Only { .. } | Assign { .. })
+            | Event::Fingers(Root(_) | Only { .. } | Assign { .. })
+            | Event::Sets(sets::Event::Start(_) | sets::Event::Pick { .. })
+            | Event::Semi(semi::Event::Root(_) | Settle { .. } | Copy { .. } | Ancestor { .. })
     )
 }
 

@@ -3,18 +3,9 @@
 
 use phiscope_ir::{Block, Edge};
 
+use crate::Walk;
 use crate::sets::Lists;
 use crate::ssa::Skeleton;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Walk {
-    /// Down the dominator tree, as in Cytron's paper.
-    #[default]
-    Dominators,
-    /// Depth first along the edges, as in LLVM.
-    Edges,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -47,16 +38,7 @@ enum Visit {
 }
 
 impl Walk {
-    pub const ALL: &[Walk] = &[Walk::Dominators, Walk::Edges];
-
-    pub fn id(self) -> &'static str {
-        match self {
-            Walk::Dominators => "dominators",
-            Walk::Edges => "edges",
-        }
-    }
-
-    pub(crate) fn over(self, Skeleton { graph, order, dominators, .. }: &Skeleton, visitor: &mut impl Visitor) {
+    pub(crate) fn over(self, Skeleton { graph, order, dominators }: &Skeleton, visitor: &mut impl Visitor) {
         let children = match self {
             Walk::Dominators => dominators.children(graph),
             Walk::Edges => Lists::group(graph.size(), &order.tree),

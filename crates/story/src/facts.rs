@@ -1,8 +1,9 @@
 //! What the algorithms of one pass hold, at every step.
 
 use cranelift_entity::SecondaryMap;
+use phiscope_engine::loops::EdgeClass;
 use phiscope_engine::mem2reg::slots::Obstacle;
-use phiscope_ir::{Block, Operand, Var};
+use phiscope_ir::{Block, Edge, Operand, Var};
 
 use crate::history::{History, Table, Time};
 
@@ -18,7 +19,10 @@ pub(crate) struct Facts {
     /// The depth-first search: its innermost block, where it entered each block from, and how deep that is.
     pub(crate) search_top: History<Option<Block>>,
     pub(crate) search_parent: SecondaryMap<Block, (Option<Block>, usize)>,
-    pub(crate) search_entered: Table<Block, ()>,
+    /// Each block's place in preorder, how many have one, and the edge that each was entered by.
+    pub(crate) search_entered: Table<Block, u32>,
+    pub(crate) entered: u32,
+    pub(crate) search_edge: SecondaryMap<Block, Option<Edge>>,
     pub(crate) postorder: History<Block>,
     pub(crate) number: Table<Block, u32>,
     pub(crate) unreachable: Table<Block, ()>,
@@ -38,6 +42,34 @@ pub(crate) struct Facts {
     /// Each slot that has been judged, and what keeps it in memory.
     pub(crate) verdicts: History<(Var, Option<Obstacle>)>,
     pub(crate) stacks: StackHistory,
+
+    /// A dominator set is a range of `set_members`, of which so many are in some set.
+    pub(crate) dominator_set: Table<Block, (usize, usize)>,
+    pub(crate) set_members: Vec<Block>,
+    pub(crate) claimed_members: usize,
+    pub(crate) semi: Table<Block, Block>,
+    pub(crate) bucket: Table<Block, Block>,
+    pub(crate) left_bucket: Table<Block, ()>,
+    pub(crate) local_frontier: Table<Block, Block>,
+    /// Where in `worklist` the current variable's blocks start, and since when; and when each left the bank.
+    pub(crate) variable_start: History<(usize, Time)>,
+    pub(crate) withdrawn: Table<Block, ()>,
+
+    pub(crate) filled: Table<Block, ()>,
+    pub(crate) sealed: Table<Block, ()>,
+    /// Each variable, with a name that the block has learnt for it.
+    pub(crate) remembered: Table<Block, (Var, Var)>,
+    pub(crate) replaced: Table<Var, Var>,
+
+    pub(crate) edge_class: Table<Edge, EdgeClass>,
+    pub(crate) is_header: Table<Block, ()>,
+    pub(crate) loop_now: History<Block>,
+    pub(crate) loop_parent: Table<Block, Block>,
+    pub(crate) loop_members: Table<Block, Block>,
+    pub(crate) detour: Vec<Edge>,
+    pub(crate) exits: Table<Block, ()>,
+    pub(crate) ipdom: Table<Block, Option<Block>>,
+    pub(crate) depends: Table<Block, Block>,
 }
 
 #[derive(Clone, Copy, Debug)]

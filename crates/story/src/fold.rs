@@ -15,7 +15,7 @@ impl Story {
     pub(crate) fn fold(source: &str, program: &Program, index: usize, in_full: bool, logs: &[Log]) -> Story {
         let (input, language) = (program.functions()[index].clone(), program.language());
         let line_starts = std::iter::once(0).chain(source.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
-        let (variables, steps, chapters, facts, found, subtrees) = Default::default();
+        let (variables, steps, chapters, facts, found, subtrees, levels) = Default::default();
         let places = input.blocks().iter().copied().zip(0..).collect();
         let edge_count = input.edges().count();
         let (source, looks, code) = (source.to_owned(), names::looks(&input), Code::new(input));
@@ -34,6 +34,7 @@ impl Story {
             edge_count,
             found,
             subtrees,
+            levels,
         };
 
         story.open(Chapter { title: phases::title(None), steps: 0..0, phase: None, pass: 0, abridged: false });
@@ -106,12 +107,13 @@ impl Story {
                 children[parent].push(block);
             }
         }
-        let (mut stack, mut count) = (vec![(self.function().entry(), false)], 0);
+        let (mut stack, mut count) = (Vec::from_iter(self.has_tree().then(|| (self.function().entry(), false))), 0);
         while let Some((block, leaving)) = stack.pop() {
             if leaving {
                 self.subtrees[block].end = count;
             } else {
                 self.subtrees[block].start = count;
+                self.levels[block] = self.idom(block).map_or(0, |idom| self.levels[idom] + 1);
                 count += 1;
                 stack.push((block, true));
                 stack.extend(children[block].iter().map(|&child| (child, false)));

@@ -178,6 +178,11 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// A word that the algorithm has for the edge, which may be empty, and whether the edge is drawn heavy.
+    pub fn edge_mark(&self, edge: Edge) -> (&'static str, bool) {
+        phases::edge_mark(self, edge)
+    }
+
     /// `None` if the block is not in the dominator tree yet, and otherwise its parent there so far.
     pub fn tree_parent(&self, block: Block) -> Option<Option<Block>> {
         self.facts.idom[block].at(self.time)

@@ -1,7 +1,7 @@
 //! A request makes a run: the program after its passes, and the story of one of its functions.
 
 use phiscope_engine::{Log, Options, Pass, Refusal, unassigned};
-use phiscope_ir::{Function, Silent, Span};
+use phiscope_ir::{Function, Span};
 use phiscope_syntax::{Diagnostic, Language, Program, Severity};
 
 use crate::Story;
@@ -102,8 +102,9 @@ impl<'s> Job<'s> {
                 Stage::Converting(Box::new(Run { program, function, passes, story, diagnostics }), 0)
             }
             Stage::Converting(mut run, done) => {
+                // A log that keeps nothing, and not `Silent`, so that the page has each algorithm only once.
                 for pass in &run.passes {
-                    pass.run(&mut run.program.functions_mut()[done], request.options, &mut Silent)
+                    pass.run(&mut run.program.functions_mut()[done], request.options, &mut Log::new(0))
                         .map_err(|refusal| vec![refused(refusal)])?;
                 }
                 if done + 1 == run.program.functions().len() {

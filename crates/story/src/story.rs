@@ -35,6 +35,8 @@ pub struct Story {
     pub(crate) found: SecondaryMap<Block, (Time, Time)>,
     /// The preorder numbers of each block's subtree in the finished dominator tree.
     pub(crate) subtrees: SecondaryMap<Block, Range<u32>>,
+    /// Each block's depth there.
+    pub(crate) levels: SecondaryMap<Block, u32>,
 }
 
 /// A phase, as the timeline shows it.
@@ -130,8 +132,28 @@ impl Story {
         }
     }
 
+    pub(crate) fn builds_ssa(&self) -> bool {
+        self.chapters
+            .iter()
+            .any(|chapter| matches!(chapter.phase, Some(Phase::Rename(_) | Phase::Lookup | Phase::Slots(_))))
+    }
+
+    /// Whether any phase keeps rename stacks.
+    pub fn has_stacks(&self) -> bool {
+        self.chapters.iter().any(|chapter| crate::phases::walk::kind(chapter.phase).is_some())
+    }
+
+    fn with_dominators(&self) -> Option<&Chapter> {
+        self.chapters.iter().rfind(|chapter| matches!(chapter.phase, Some(Phase::Dominators(_))))
+    }
+
+    /// Whether any pass finds the dominator tree.
+    pub fn has_tree(&self) -> bool {
+        self.with_dominators().is_some()
+    }
+
     fn last_facts(&self) -> &Facts {
-        &self.facts[self.facts.len() - 1]
+        &self.facts[self.with_dominators().map_or(0, |chapter| chapter.pass)]
     }
 
     /// The block's parent in the finished dominator tree.
@@ -146,12 +168,19 @@ impl Story {
     /// What the block dominates and its frontier, in words.
     pub fn describe(&self, block: Block) -> Vec<Piece> {
         let reach = match self.subtrees[block].len() {
+            _ if !self.has_tree() => return Vec::new(),
             0 => return say!(self, "{0} is unreachable.", block),
             1 => "only itself".to_owned(),
             size => format!("itself and {}", count(size - 1, "other block")),
         };
         let template = match self.frontier(block).len() {
-            _ if self.chapters.iter().any(|chapter| chapter.abridged) => "{0} dominates {1}.",
+            _ if !self
+                .chapters
+                .iter()
+                .any(|chapter| matches!(chapter.phase, Some(Phase::Frontiers(_))) && !chapter.abridged) =>
+            {
+                "{0} dominates {1}."
+            }
             0 => "{0} dominates {1}. Its frontier is empty.",
             _ => "{0} dominates {1}. Its frontier: {2}.",
         };

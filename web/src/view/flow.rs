@@ -68,7 +68,7 @@ pub(crate) fn FlowPane(Props { moment, pointed, layout, activity, send }: &Props
                 found={found.zip(plan).map(|((search, block), plan)| (search, plan.rect(block)))} has_minimap=true>
                 if let Some(activity) = activity {
                     <p class="busy" role="progressbar" aria-label={activity.clone()}>{activity}{"…"}</p>
-                } else if let (Some(moment), &Mention::Block(block)) = (moment, pointed) {
+                } else if let (Some(moment), &Mention::Block(block)) = (moment.as_ref().filter(|moment| moment.story().has_tree()), pointed) {
                     <p class="caption">{super::pieces(&moment.story().describe(block), Mention::Nothing)}</p>
                 }
             </Viewport>

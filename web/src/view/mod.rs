@@ -12,6 +12,7 @@ mod program;
 mod pseudocode;
 mod result;
 mod search;
+mod settings;
 mod shapes;
 mod timeline;
 mod tree;

@@ -24,6 +24,9 @@ pub(crate) fn TreePane(Props { moment, pointed }: &Props) -> Html {
                 blocks.find(|&block| moment.frame().tree_parent(block).is_some()).and_then(|block| plan.rect(block));
             (Ok((plan.width, plan.height)), spot.map(|rect: Rect| rect.grown(24.0)))
         }
+        Some((moment, _)) if !moment.story().has_tree() => {
+            (Err("These steps need no dominator tree.".to_owned()), None)
+        }
         _ => (Err("The tree grows here in the Dominators phase.".to_owned()), None),
     };
     let scene = use_callback(moment.clone(), |view, moment| {

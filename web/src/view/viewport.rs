@@ -52,7 +52,11 @@ struct Rig {
 impl Rig {
     fn aim(&mut self, props: &Props, moment: &Moment, picture: Size, pane: Size) -> Camera {
         let subject = Some((moment.shown.document, moment.shown.run.function));
-        let kept = self.camera.filter(|_| std::mem::replace(&mut self.subject, subject) == subject);
+        // A picture of quite another size is another program, pasted over the old one.
+        let is_alike = |old: f32, new: f32| (0.5..2.0).contains(&(old / new));
+        let is_same =
+            self.subject == subject && is_alike(self.sizes.0.0, picture.0) && is_alike(self.sizes.0.1, picture.1);
+        let kept = self.camera.filter(|_| is_same);
         let mut camera = kept.unwrap_or(Camera::fit(picture, pane));
         if self.aimed.replace((moment.step, picture, pane)) != self.aimed || kept.is_none() {
             camera = camera.follow(props.spot, picture, pane);

@@ -67,13 +67,13 @@ pub(super) fn fold(editor: &mut Editor<impl Tracer>, phis: &NewPhis, only_stores
             continue;
         };
         let name = editor.inst(phi).defs[0];
-        for (user, _) in values.uses(name) {
+        for (user, _) in values.uses.of(name) {
             worklist.extend(
                 resting.get_mut(user.index().wrapping_sub(first)).and_then(Option::take).map(|slot| (user, slot)),
             );
         }
         editor.remove(phi);
-        values.replace(editor, name, value);
+        values.uses.replace(editor, name, value);
         editor.trace.tell(Event::Folded { phi, slot, value, reason });
         folded += 1;
     }

@@ -11,16 +11,23 @@ mod values;
 
 use phiscope_ir::{Editor, Function, Var};
 
+use crate::place::Method;
 use crate::sites::Sites;
 use crate::ssa::Skeleton;
-use crate::{Form, Phase, Refusal, Tracer, Walk, place};
+use crate::{Form, Options, Phase, Refusal, Tracer};
 use slots::Slots;
 use values::Values;
 
-pub(crate) fn run(function: &mut Function, form: Form, walk: Walk, trace: &mut impl Tracer) -> Result<(), Refusal> {
-    let skeleton = Skeleton::of(function, trace);
+pub(crate) fn run(
+    function: &mut Function,
+    form: Form,
+    options: Options,
+    trace: &mut impl Tracer,
+) -> Result<(), Refusal> {
+    let skeleton = Skeleton::of(function, options, trace)?;
     let (mut values, mut slots) = (Values::of(function, &skeleton), Slots::of(function));
     values.check_dominance(function)?;
+    let method = Method::new(&skeleton, slots.count(), form, options, trace)?;
     let mut editor = Editor::new(function, trace);
     for round in 1.. {
         let verdicts = slots.judge(&editor, &values);
@@ -33,9 +40,9 @@ pub(crate) fn run(function: &mut Function, form: Form, walk: Walk, trace: &mut i
             break;
         }
         let (sites, first_phi) = (slots::sites(&editor, &skeleton, &chosen), editor.inst_count());
-        place::place(&mut editor, &skeleton, &sites, &chosen, form);
+        method.place(&mut editor, &skeleton, &sites, &chosen, form);
         let phis = promote::NewPhis::name(&editor, &skeleton, &sites, first_phi, form, &mut values);
-        let only_stores = promote::promote(&mut editor, &skeleton, &chosen, &phis, &mut values, walk);
+        let only_stores = promote::promote(&mut editor, &skeleton, &chosen, &phis, &mut values, options.walk);
         fold::fold(&mut editor, &phis, &only_stores, &mut values);
     }
     Ok(())

@@ -174,7 +174,7 @@ impl<T: Tracer> Promoter<'_, '_, T> {
         let (Slot { var: slot, top: value, .. }, name) = (self.slots[place], self.editor.inst(inst).defs[0]);
         self.editor.make_copy(inst, value);
         self.editor.trace.tell(Event::Load { inst, slot, value });
-        let uses = self.values.replace(self.editor, name, value);
+        let uses = self.values.uses.replace(self.editor, name, value);
         self.editor.remove(inst);
         self.editor.trace.tell(Event::Forward { inst, slot, value, uses });
     }
@@ -195,7 +195,7 @@ impl<T: Tracer> Promoter<'_, '_, T> {
         let (mut address, mut casts, mut markers) = (Some(slot), Vec::new(), 0);
         while let Some(var) = address {
             let mut is_mentioned = false;
-            for (inst, index) in self.values.uses(var) {
+            for (inst, index) in self.values.uses.of(var) {
                 let user = self.editor.inst(inst);
                 match user.op {
                     Op::Foreign(Effect::Store) => is_mentioned |= index == 0,
@@ -209,7 +209,7 @@ impl<T: Tracer> Promoter<'_, '_, T> {
                 }
             }
             if is_mentioned {
-                let mentions = self.values.uses(var).filter(|&(inst, index)| match self.editor.inst(inst).op {
+                let mentions = self.values.uses.of(var).filter(|&(inst, index)| match self.editor.inst(inst).op {
                     Op::Foreign(Effect::Store) => index == 0,
                     op => matches!(op, Op::Phi | Op::Foreign(Effect::Debug)),
                 });
@@ -264,7 +264,7 @@ impl<T: Tracer> Visitor for Promoter<'_, '_, T> {
         for &NewPhi { inst: phi, slot, .. } in self.phis.by_block.of(to) {
             let value = self.slots[self.places[slot.index()] as usize].top;
             self.editor.set_operand(phi, position, value);
-            value.name().inspect(|&var| self.values.add_use(var, phi, position));
+            value.name().inspect(|&var| self.values.uses.add(var, phi, position));
             self.editor.trace.tell(Event::Fill { phi, edge, slot, value });
         }
     }

@@ -55,6 +55,10 @@ impl Slots {
         )
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.0.len()
+    }
+
     pub(super) fn judge(&self, function: &Function, values: &Values) -> Vec<Event> {
         self.0.iter().map(|&(slot, alloca)| judge(function, values, slot, alloca)).collect()
     }
@@ -73,7 +77,7 @@ fn judge(function: &Function, values: &Values, slot: Var, alloca: Inst) -> Event
     if function.block_of(alloca) != function.entry() {
         return Event::Stays { slot, culprit: alloca, obstacle: Obstacle::Dynamic };
     }
-    let live_uses = |var| values.uses(var).filter(|&(inst, _)| !function.is_removed(inst));
+    let live_uses = |var| values.uses.of(var).filter(|&(inst, _)| !function.is_removed(inst));
     let feeds_only = |defs: &[Var], allowed: &[Effect]| {
         let is_allowed = |effect| allowed.contains(&effect) || matches!(effect, Effect::Declare | Effect::Debug);
         defs.iter()

@@ -1,32 +1,17 @@
-//! Where each value is defined and used, kept true while one value replaces another.
+//! Where each value is defined, and whether it is there where it is needed.
 
-use cranelift_entity::EntityRef;
 use cranelift_entity::packed_option::PackedOption;
-use phiscope_ir::{Block, Editor, Effect, Function, Inst, Op, Operand, Var};
+use cranelift_entity::{EntityRef, SecondaryMap};
+use phiscope_ir::{Block, Effect, Function, Inst, Op, Operand, Var};
 
+use crate::Refusal;
 use crate::ssa::Skeleton;
-use crate::{Refusal, Tracer};
-
-const END: u32 = u32::MAX;
-
-#[derive(Clone, Copy)]
-struct Value {
-    /// `None` for a parameter.
-    definition: PackedOption<Inst>,
-    /// The newest of its uses, which are chained.
-    uses: u32,
-}
-
-#[derive(Clone, Copy)]
-struct Use {
-    inst: Inst,
-    index: u32,
-    next: u32,
-}
+use crate::uses::Uses;
 
 pub(super) struct Values {
-    values: Vec<Value>,
-    uses: Vec<Use>,
+    /// `None` for a parameter.
+    definitions: SecondaryMap<Var, PackedOption<Inst>>,
+    pub(super) uses: Uses,
     /// Each block's preorder number in the dominator tree and the size of its subtree, which is 0 if it is unreachable.
     subtrees: Vec<(u32, u32)>,
     /// New phis that no load can see, sorted. Forms other than pruned make them.
@@ -35,63 +20,22 @@ pub(super) struct Values {
 
 impl Values {
     pub(super) fn of(function: &Function, skeleton: &Skeleton) -> Values {
-        let (table, uses) =
-            (vec![Value::unseen(); function.names().len()], Vec::with_capacity(function.inst_count() * 3 / 2));
-        let mut values = Values {
-            values: table,
-            uses,
-            subtrees: skeleton.dominators.subtrees(&skeleton.order),
-            idle_phis: Vec::new(),
-        };
+        let (mut definitions, mut uses) = (SecondaryMap::new(), Uses::sized_for(function));
+        definitions.resize(function.names().len());
         for inst in (0..function.inst_count()).map(Inst::new) {
             let instruction = function.inst(inst);
-            instruction.defs.iter().for_each(|def| values.values[def.index()].definition = inst.into());
-            instruction.uses().for_each(|(index, var)| values.add_use(var, inst, index));
+            instruction.defs.iter().for_each(|&def| definitions[def] = inst.into());
+            instruction.uses().for_each(|(index, var)| uses.add(var, inst, index));
         }
-        values
+        Values { definitions, uses, subtrees: skeleton.dominators.subtrees(&skeleton.order), idle_phis: Vec::new() }
     }
 
     pub(super) fn define(&mut self, var: Var, inst: Inst) {
-        self.values.resize(self.values.len().max(var.index() + 1), Value::unseen());
-        self.values[var.index()].definition = inst.into();
+        self.definitions[var] = inst.into();
     }
 
     pub(super) fn definition(&self, var: Var) -> Option<Inst> {
-        self.values[var.index()].definition.expand()
-    }
-
-    #[inline]
-    pub(super) fn add_use(&mut self, var: Var, inst: Inst, index: usize) {
-        let next = std::mem::replace(&mut self.values[var.index()].uses, self.uses.len() as u32);
-        self.uses.push(Use { inst, index: index as u32, next });
-    }
-
-    /// The instructions that have `var` as an operand, with its position. Removed ones are among them.
-    #[inline]
-    pub(super) fn uses(&self, var: Var) -> impl Iterator<Item = (Inst, usize)> + '_ {
-        let at = |place: u32| self.uses.get(place as usize);
-        std::iter::successors(at(self.values[var.index()].uses), move |last| at(last.next))
-            .map(|found| (found.inst, found.index as usize))
-    }
-
-    /// Puts `value` wherever `var` is used, and tells how many places that was.
-    #[inline]
-    pub(super) fn replace(&mut self, editor: &mut Editor<impl Tracer>, var: Var, value: Operand) -> u32 {
-        let (mut place, mut count) = (std::mem::replace(&mut self.values[var.index()].uses, END), 0);
-        while let Some(found) = self.uses.get_mut(place as usize) {
-            let (this, next) = (place, found.next);
-            place = next;
-            // A load that has become a copy no longer reads the slot that it is listed under.
-            if editor.inst(found.inst).operands[found.index as usize] != Operand::Name(var) {
-                continue;
-            }
-            editor.set_operand(found.inst, found.index as usize, value);
-            count += u32::from(!editor.is_removed(found.inst));
-            if let Operand::Name(new) = value {
-                found.next = std::mem::replace(&mut self.values[new.index()].uses, this);
-            }
-        }
-        count
+        self.definitions[var].expand()
     }
 
     fn dominates(&self, above: Block, below: Block) -> bool {
@@ -139,7 +83,7 @@ impl Values {
                     _ => self.dominates(home, block) || !self.is_reachable(block),
                 }
             };
-            if let Some((user, _)) = self.uses(var).find(|found| !is_sound(found) && !function.is_removed(found.0)) {
+            if let Some((user, _)) = self.uses.of(var).find(|found| !is_sound(found) && !function.is_removed(found.0)) {
                 let reason =
                     format!("`{}` is used here, but some path arrives without defining it", function.spelling(var));
                 return Err(Refusal {
@@ -150,11 +94,5 @@ impl Values {
             }
         }
         Ok(())
-    }
-}
-
-impl Value {
-    fn unseen() -> Value {
-        Value { definition: None.into(), uses: END }
     }
 }

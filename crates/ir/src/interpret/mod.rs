@@ -120,6 +120,9 @@ impl<'a> Interpreter<'a> {
             let function = call.function;
             let returned = if let Some((&inst, rest)) = call.rest.split_first() {
                 call.rest = rest;
+                if function.is_removed(inst) {
+                    continue;
+                }
                 let instruction = function.inst(inst);
                 *span = instruction.span;
                 match instruction.op {
@@ -203,10 +206,10 @@ impl<'a> Interpreter<'a> {
         let function = call.function;
         let edge = function.edge(edge);
         let target = &function.blocks[edge.to];
-        for &phi in &target.phis {
+        for phi in function.phis(edge.to) {
             self.in_flight.push(self.peek(call, function.inst(phi).operands[edge.position as usize]));
         }
-        self.land(call, target.phis.iter().map(|&phi| function.inst(phi).defs[0]));
+        self.land(call, function.phis(edge.to).map(|phi| function.inst(phi).defs[0]));
         self.steps += target.phis.len() as u64;
         (call.block, call.rest) = (edge.to, &target.body);
     }

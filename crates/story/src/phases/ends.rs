@@ -7,7 +7,7 @@ pub(crate) fn start(frame: &Frame) -> Telling {
     let (story, function) = (frame.story, frame.story.function());
     let sizes = [count(function.blocks().len(), "block"), count(story.edge_count, "edge")];
     let goal = match function.signature().has_slots {
-        _ if story.chapters.len() == 1 => "",
+        _ if !story.builds_ssa() => "",
         true => {
             " The steps ahead turn its stack slots into SSA values, as mem2reg does, starting with how the blocks were found."
         }
@@ -25,6 +25,7 @@ pub(crate) fn end(frame: &Frame) -> Telling {
     let story = frame.story;
     let template = match story.code.new_phis {
         _ if story.chapters.len() == 1 => "The flow graph is complete.",
+        _ if !story.builds_ssa() => "The analysis is complete, and has changed nothing in the program.",
         _ if story.function().signature().has_slots => {
             let verdicts: rustc_hash::FxHashMap<_, _> = frame.facts.verdicts.all().collect();
             let promoted = verdicts.values().filter(|obstacle| obstacle.is_none()).count();

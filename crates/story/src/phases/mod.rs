@@ -1,20 +1,27 @@
 //! A file per phase: its pseudocode, what its events change, its sentences and its panels.
 
 pub(crate) mod blocks;
-mod dominators;
+mod bottom_up;
+mod braun;
+mod control;
+mod dj;
 pub(crate) mod ends;
+mod fingers;
 mod fold;
-mod frontiers;
 mod liveness;
+mod loops;
 mod order;
 mod place;
 mod promote;
 mod rename;
+mod runner;
+mod semi;
+mod sets;
 mod slots;
 pub(crate) mod walk;
 
-use phiscope_engine::{Event, Phase};
-use phiscope_ir::{Block, Function};
+use phiscope_engine::{DominatorMethod, Event, FrontierMethod, Phase};
+use phiscope_ir::{Block, Edge, Function};
 
 use crate::facts::Facts;
 use crate::history::Time;
@@ -35,8 +42,17 @@ struct Script {
 fn script(phase: Option<Phase>) -> Script {
     match phase {
         Some(Phase::Order) => order::SCRIPT,
-        Some(Phase::Dominators) => dominators::SCRIPT,
-        Some(Phase::Frontiers) => frontiers::SCRIPT,
+        Some(Phase::Dominators(DominatorMethod::CooperHarveyKennedy)) => fingers::SCRIPT,
+        Some(Phase::Dominators(DominatorMethod::Sets)) => sets::SCRIPT,
+        Some(Phase::Dominators(method)) => semi::script(method),
+        Some(Phase::Frontiers(FrontierMethod::Runner)) => runner::SCRIPT,
+        Some(Phase::Frontiers(_)) => bottom_up::SCRIPT,
+        Some(Phase::Dj(form)) => dj::script(form),
+        Some(Phase::Lookup) => braun::LOOKUP,
+        Some(Phase::Cycles) => braun::CYCLES,
+        Some(Phase::Loops) => loops::SCRIPT,
+        Some(Phase::PostDominators) => control::POST_DOMINATORS,
+        Some(Phase::Dependence) => control::DEPENDENCE,
         Some(Phase::Liveness) => liveness::SCRIPT,
         Some(Phase::Place(form)) => place::script(form),
         Some(Phase::Rename(walk)) => rename::script(walk),
@@ -51,8 +67,16 @@ fn script(phase: Option<Phase>) -> Script {
 pub(crate) fn record(facts: &mut Facts, function: &Function, now: Time, event: Event) -> Option<Subject> {
     match event {
         Event::Order(event) => order::record(facts, function, now, event),
-        Event::Dominators(event) => dominators::record(facts, function, now, event),
-        Event::Frontiers(event) => frontiers::record(facts, function, now, event),
+        Event::Fingers(event) => fingers::record(facts, function, now, event),
+        Event::Sets(event) => sets::record(facts, now, event),
+        Event::Semi(event) => semi::record(facts, function, now, event),
+        Event::Runner(event) => runner::record(facts, function, now, event),
+        Event::BottomUp(event) => bottom_up::record(facts, function, now, event),
+        Event::Worklist(event) => place::record_worklist(facts, now, event),
+        Event::Dj(event) => dj::record(facts, function, now, event),
+        Event::Braun(event) => braun::record(facts, function, now, event),
+        Event::Loops(event) => loops::record(facts, function, now, event),
+        Event::Control(event) => control::record(facts, function, now, event),
         Event::Liveness(event) => liveness::record(facts, function, now, event),
         Event::Place(event) => place::record(facts, now, event),
         Event::Rename(event) => rename::record(facts, function, now, event),
@@ -67,8 +91,16 @@ pub(crate) fn record(facts: &mut Facts, function: &Function, now: Time, event: E
 pub(crate) fn tell(frame: &Frame, event: Event) -> Telling {
     match event {
         Event::Order(event) => order::tell(frame, event),
-        Event::Dominators(event) => dominators::tell(frame, event),
-        Event::Frontiers(event) => frontiers::tell(frame, event),
+        Event::Fingers(event) => fingers::tell(frame, event),
+        Event::Sets(event) => sets::tell(frame, event),
+        Event::Semi(event) => semi::tell(frame, event),
+        Event::Runner(event) => runner::tell(frame, event),
+        Event::BottomUp(event) => bottom_up::tell(frame, event),
+        Event::Worklist(event) => place::tell_worklist(frame, event),
+        Event::Dj(event) => dj::tell(frame, event),
+        Event::Braun(event) => braun::tell(frame, event),
+        Event::Loops(event) => loops::tell(frame, event),
+        Event::Control(event) => control::tell(frame, event),
         Event::Liveness(event) => liveness::tell(frame, event),
         Event::Place(event) => place::tell(frame, event),
         Event::Rename(event) => rename::tell(frame, event),
@@ -94,4 +126,20 @@ pub(crate) fn badge(frame: &Frame, block: Block) -> (String, bool) {
 
 pub(crate) fn panels(frame: &Frame) -> Vec<Panel> {
     (script(frame.chapter.phase).panels)(frame)
+}
+
+/// A word for an edge, and whether it is drawn heavy.
+pub(crate) fn edge_mark(frame: &Frame, edge: Edge) -> (&'static str, bool) {
+    let is_in_search_tree = || frame.facts.search_edge[frame.ends(edge).1] == Some(edge);
+    match frame.chapter.phase {
+        Some(Phase::Dominators(DominatorMethod::LengauerTarjan | DominatorMethod::SemiNca)) => {
+            ("", is_in_search_tree())
+        }
+        Some(Phase::Dj(_)) if dj::is_join_edge(frame, edge) => ("J", false),
+        Some(Phase::Loops) => {
+            let class = frame.facts.edge_class[edge].at(frame.time).filter(|_| !is_in_search_tree());
+            (class.map_or("", |class| class.id()), is_in_search_tree())
+        }
+        _ => ("", false),
+    }
 }

@@ -23,7 +23,7 @@ pub(super) const SCRIPT: Script = Script {
             "blocks never entered are unreachable",
         ],
     },
-    opening: "Dominators are found fastest if a block comes after its predecessors. A depth-first search gives such an order: it numbers each block as it finishes, and the highest goes first.",
+    opening: "What follows goes best if a block comes after its predecessors. A depth-first search gives such an order: it numbers each block as it finishes, and the highest goes first.",
     badge: |frame, block| {
         let top = frame.facts.search_top.at(frame.time).flatten();
         let entered = frame.facts.search_entered[block].at(frame.time).is_some();
@@ -50,7 +50,9 @@ pub(super) fn record(facts: &mut Facts, function: &Function, now: Time, event: E
         Event::Enter { block, by } => {
             let parent = by.map(|edge| function.edge(edge).from);
             facts.search_parent[block] = (parent, parent.map_or(1, |parent| facts.search_parent[parent].1 + 1));
-            facts.search_entered[block].add(now, ());
+            facts.entered += 1;
+            facts.search_entered[block].add(now, facts.entered);
+            facts.search_edge[block] = by;
             facts.search_top.add(now, Some(block));
             block
         }

@@ -52,7 +52,7 @@ pub(super) fn script(walk: Walk) -> Script {
 pub(super) fn record(facts: &mut Facts, function: &Function, now: Time, event: Event) -> Option<Subject> {
     let (block, var) = match event {
         Event::Param { var, name } => (facts.stacks.push(now, var, Operand::Name(name), function.entry()), var),
-        Event::Push { inst, var, name, .. } => {
+        Event::Push { inst, var, name, .. } | Event::Fold { inst, var, name } => {
             (facts.stacks.push(now, var, Operand::Name(name), function.block_of(inst)), var)
         }
         Event::Use { inst, var, .. } => (function.block_of(inst), var),
@@ -64,6 +64,8 @@ pub(super) fn record(facts: &mut Facts, function: &Function, now: Time, event: E
 }
 
 fn origin(frame: &Frame, var: Var, name: Var, here: Block) -> Vec<Piece> {
+    let (version, own) = (frame.story.function().name(name), frame.story.function().name(var).variable);
+    let is_argument = version.version == Some(0) && version.variable == own;
     match walk::origin(frame, var, here, "assigns") {
         None => say!(
             frame.story,
@@ -71,7 +73,7 @@ fn origin(frame: &Frame, var: Var, name: Var, here: Block) -> Vec<Piece> {
             var,
             name
         ),
-        Some(_) if frame.story.function().name(name).version == Some(0) => {
+        Some(_) if is_argument => {
             say!(frame.story, "The top of its stack is still the argument, {0}.", name)
         }
         Some(origin) => origin,
@@ -111,6 +113,10 @@ pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
                 }
             };
             Telling::new(3, say!(story, template, function.block_of(inst), var, name)).inst(inst, Slot::Def(index))
+        }
+        Event::Fold { inst, var, name } => {
+            let template = "A copy makes no new value, so {0} needs no new name: {1} itself goes on its stack, and the copy is struck out.";
+            Telling::new(3, say!(story, template, var, name)).inst(inst, None)
         }
         Event::Fill { phi, edge, var, name } => {
             let (from, to) = frame.ends(edge);

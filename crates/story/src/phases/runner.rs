@@ -1,6 +1,6 @@
 //! Frontiers, with the runner.
 
-use phiscope_engine::frontiers::Event;
+use phiscope_engine::frontiers::runner::Event;
 use phiscope_ir::Function;
 
 use super::Script;
@@ -26,9 +26,9 @@ pub(super) const SCRIPT: Script = Script {
     opening: "A block's dominance frontier is where its dominance ends: the joins that it leads into but does not strictly dominate. There its values meet values that came another way.",
     badge: |frame, block| {
         let join = match frame.step.happening {
-            Happening::Engine(phiscope_engine::Event::Frontiers(
-                Event::Add { edge, .. } | Event::Stop { edge, .. },
-            )) => Some(frame.ends(edge).1),
+            Happening::Engine(phiscope_engine::Event::Runner(Event::Add { edge, .. } | Event::Stop { edge, .. })) => {
+                Some(frame.ends(edge).1)
+            }
             _ => None,
         };
         (String::new(), join.is_some() && frame.facts.frontier[block].at(frame.time) == join)

@@ -6,11 +6,8 @@
 use cranelift_entity::EntityRef;
 use phiscope_ir::{Block, Edge};
 
-use crate::dominators::Dominators;
-use crate::flow::FlowGraph;
-use crate::order::Order;
-use crate::sets::Lists;
-use crate::{Phase, Tracer};
+use crate::Tracer;
+use crate::ssa::Skeleton;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -29,11 +26,8 @@ pub enum Event {
     },
 }
 
-/// Each block's frontier, in source order.
-pub(crate) type Frontiers = Lists<Block, Block>;
-
-pub(crate) fn find(graph: &FlowGraph, order: &Order, dominators: &Dominators, trace: &mut impl Tracer) -> Frontiers {
-    trace.tell(Phase::Frontiers);
+/// Each block with each member of its frontier, the members in source order.
+pub(super) fn find(Skeleton { graph, order, dominators }: &Skeleton, trace: &mut impl Tracer) -> Vec<(Block, Block)> {
     let (mut pairs, mut newest) = (Vec::new(), vec![None; graph.size()]);
     for &join in graph.blocks() {
         let arrivals = || graph.predecessors(join).filter(|&(_, source)| order.reaches(source));
@@ -51,5 +45,5 @@ pub(crate) fn find(graph: &FlowGraph, order: &Order, dominators: &Dominators, tr
             trace.tell(Event::Stop { edge, runner, early: Some(runner) != idom });
         }
     }
-    Lists::group(graph.size(), &pairs)
+    pairs
 }

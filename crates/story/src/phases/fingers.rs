@@ -1,6 +1,6 @@
 //! Dominators, with the two fingers.
 
-use phiscope_engine::dominators::Event;
+use phiscope_engine::dominators::fingers::Event;
 use phiscope_ir::Function;
 
 use super::{Script, order};
@@ -117,7 +117,7 @@ pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
             let earlier =
                 story.steps[..frame.time as usize].iter().rev().take_while(|step| step.subject.0 == Some(block));
             let met = { earlier }.any(|step| {
-                matches!(step.happening, Happening::Engine(phiscope_engine::Event::Dominators(Event::Fingers { .. })))
+                matches!(step.happening, Happening::Engine(phiscope_engine::Event::Fingers(Event::Fingers { .. })))
             });
             let template = match before {
                 None if met => {

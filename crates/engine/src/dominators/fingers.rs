@@ -5,13 +5,13 @@
 //! rounds until one changes nothing.
 
 use cranelift_entity::EntityRef;
-use cranelift_entity::packed_option::PackedOption;
-use phiscope_ir::{Block, Edge, Silent};
+use phiscope_ir::{Block, Edge};
 
+use super::Dominators;
+use crate::Tracer;
 use crate::flow::FlowGraph;
 use crate::order::Order;
-use crate::sets::{BlockSet, Lists};
-use crate::{Phase, Tracer};
+use crate::sets::BlockSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -52,16 +52,8 @@ pub enum Event {
     },
 }
 
-pub(crate) struct Dominators {
-    /// The entry stands here as its own parent, which marks it as being in the tree.
-    parents: Vec<PackedOption<Block>>,
-}
-
 impl Dominators {
-    pub(crate) fn find(graph: &FlowGraph, order: &Order, trace: &mut impl Tracer) -> Dominators {
-        trace.tell(Phase::Dominators);
-        let mut tree = Dominators { parents: vec![None.into(); graph.size()] };
-        tree.parents[graph.entry().index()] = graph.entry().into();
+    pub(super) fn by_fingers(&mut self, graph: &FlowGraph, order: &Order, trace: &mut impl Tracer) {
         trace.tell(Event::Root(graph.entry()));
         let mut passed = BlockSet::new(graph.size());
         let mut due: Vec<Block> = order.reverse_postorder().skip(1).collect();
@@ -71,12 +63,12 @@ impl Dominators {
             due.retain(|&block| {
                 let mut edges = graph.predecessors(block);
                 if let (Some((edge, only)), None) = (edges.next(), edges.next()) {
-                    tree.parents[block.index()] = only.into();
+                    self.parents[block.index()] = only.into();
                     trace.tell(Event::Only { edge });
                     return false;
                 }
-                let idom = tree.common_ancestor(block, graph, order, &mut passed, trace);
-                let before = std::mem::replace(&mut tree.parents[block.index()], idom.into()).expand();
+                let idom = self.common_ancestor(block, graph, order, &mut passed, trace);
+                let before = std::mem::replace(&mut self.parents[block.index()], idom.into()).expand();
                 changed |= before != Some(idom);
                 trace.tell(Event::Assign { block, idom, before });
                 true
@@ -86,7 +78,6 @@ impl Dominators {
                 break;
             }
         }
-        tree
     }
 
     /// The nearest common ancestor of those predecessors of `block` that are in the tree.
@@ -129,45 +120,4 @@ impl Dominators {
         }
         candidate.expect("the block from which the search entered comes earlier in reverse postorder")
     }
-
-    /// `None` for the entry and for unreachable blocks.
-    #[inline]
-    pub(crate) fn idom(&self, block: Block) -> Option<Block> {
-        self.parents[block.index()].expand().filter(|&parent| parent != block)
-    }
-
-    /// Each block's number in a preorder of the tree and the size of its subtree, which is 0 if it is unreachable.
-    pub(crate) fn subtrees(&self, order: &Order) -> Vec<(u32, u32)> {
-        let mut subtrees = vec![(0, 0); self.parents.len()];
-        for block in order.reverse_postorder().rev() {
-            subtrees[block.index()].1 += 1;
-            self.idom(block).inspect(|idom| subtrees[idom.index()].1 += subtrees[block.index()].1);
-        }
-        // How many numbers of each subtree have been given out, besides its root's.
-        let mut given = vec![0; self.parents.len()];
-        for (block, idom) in
-            order.reverse_postorder().filter_map(|block| Some((block.index(), self.idom(block)?.index())))
-        {
-            subtrees[block].0 = subtrees[idom].0 + 1 + given[idom];
-            given[idom] += subtrees[block].1;
-        }
-        subtrees
-    }
-
-    /// Each block's children, in source order.
-    pub(crate) fn children(&self, graph: &FlowGraph) -> Lists<Block, Block> {
-        let pairs: Vec<_> = graph.blocks().iter().filter_map(|&block| Some((self.idom(block)?, block))).collect();
-        Lists::group(graph.size(), &pairs)
-    }
-}
-
-/// The immediate dominator of each node of any graph whose entry is node 0. The entry has none, and neither has a
-/// node that it does not reach.
-///
-/// # Panics
-/// If there is no node, or an edge names one that there is not.
-pub fn immediate_dominators(nodes: usize, edges: &[(u32, u32)]) -> Vec<Option<u32>> {
-    let graph = FlowGraph::from_pairs(nodes, edges);
-    let tree = Dominators::find(&graph, &Order::find(&graph, &mut Silent), &mut Silent);
-    graph.blocks().iter().map(|&block| tree.idom(block).map(Block::as_u32)).collect()
 }

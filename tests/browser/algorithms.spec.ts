@@ -1,0 +1,50 @@
+import { expect } from "@playwright/test";
+import { test } from "./site";
+
+test("each way to find dominators and frontiers is stepped to the same phis", async ({ site, page }) => {
+  for (const [menu, choice, words] of [
+    ["Dominators", "Iterating sets", "It keeps what all their sets have"],
+    ["Dominators", "Lengauer and Tarjan", "B7 leaves the bucket of B3"],
+    ["Dominators", "Semi-NCA", "B5 is after B3, the semidominator of B7"],
+    ["Frontiers", "Bottom-up", "The child B7 passes up B2"],
+  ]) {
+    await site.press("Options");
+    await site.choose(menu, choice);
+    await page.keyboard.press("Escape");
+    await site.press(menu);
+    await site.stepUntil(words);
+    await site.stepUntil("With the φs in place");
+    await expect(site.phis).toHaveCount(4);
+  }
+});
+
+test("the DJ graph, Braun and maximal form are stepped to their ends", async ({ site }) => {
+  await site.choose("What to show", "DJ graph");
+  await site.press("Place φ");
+  await expect(site.graph.locator(".word")).toHaveText(["J", "J", "J"]);
+  await site.stepUntil("B7 goes in the bank");
+  await expect(site.region("Bank").getByRole("listitem")).toHaveText(["B6", "B7", "B1"]);
+  await site.stepUntil("with 4 new φ-functions");
+  await site.choose("Form", "Maximal");
+  await expect(site.phis).toHaveCount(6);
+
+  await site.choose("What to show", "Braun");
+  await site.choose("Examples", "A loop with two entries");
+  await site.press("Look up");
+  await site.stepUntil("an incomplete φ");
+  await site.stepUntil("only one value enters them");
+  await site.stepUntil("in SSA form");
+  await expect(site.phis).toHaveText([/^n/, /^n/]);
+});
+
+test("loops and control dependence are stepped to their ends", async ({ site }) => {
+  await site.choose("What to show", "Control dependence");
+  await site.press("Dependence");
+  await site.stepUntil("So B5 depends on B3");
+  await site.stepUntil("The analysis is complete");
+  await site.choose("What to show", "Loops");
+  await site.choose("Examples", "A loop with two entries");
+  await site.press("Loops");
+  await site.stepUntil("the path start → right gets into that cycle without passing left");
+  await expect(site.graph.locator(".word")).toHaveText(["forward", "retreating"]);
+});

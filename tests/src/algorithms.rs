@@ -1,0 +1,258 @@
+//! The other ways to find the same things agree with the first, and the graph analyses with their definitions.
+
+use phiscope_engine::loops::EdgeClass;
+use phiscope_engine::{Algorithm, DominatorMethod, Form, FrontierMethod, Options, Pass};
+use phiscope_ir::{Function, Silent};
+use phiscope_story::{Request, Run, plain};
+
+use crate::random::Sketch;
+use crate::scale::{lines, on_a_small_stack};
+use crate::support::{analyze, convert, examples, options, parse, read, run_for, shared, ssa};
+
+fn with(form: Form, change: impl FnOnce(&mut Options)) -> Options {
+    let mut options = options(form);
+    change(&mut options);
+    options
+}
+
+/// Every choice that is not the default, each on its own.
+fn variations(form: Form) -> Vec<Options> {
+    let methods = DominatorMethod::ALL.iter().map(|&method| with(form, |options| options.dominators = Some(method)));
+    methods
+        .chain([
+            with(form, |options| options.frontiers = FrontierMethod::BottomUp),
+            with(form, |options| options.algorithm = Algorithm::Dj),
+        ])
+        .collect()
+}
+
+/// Each algorithm, with and without copy folding.
+fn constructions(form: Form) -> impl Iterator<Item = Options> {
+    Algorithm::ALL.iter().flat_map(move |&algorithm| {
+        [false, true].map(|fold| with(form, |options| (options.algorithm, options.fold_copies) = (algorithm, fold)))
+    })
+}
+
+fn graphs() -> impl Iterator<Item = String> {
+    let files =
+        [examples("textbook", "tac"), examples("pitfalls", "json"), shared("shapes", "tac").unwrap_or_default()]
+            .concat();
+    files
+        .into_iter()
+        .map(|path| read(&path.with_extension("tac")))
+        .chain((0..3000).map(|seed| Sketch::new(seed, if seed % 10 == 0 { 60 } else { 14 }).text()))
+}
+
+#[test]
+fn all_dominator_and_frontier_methods_and_the_dj_graph_agree() {
+    for (index, source) in graphs().enumerate() {
+        let (program, form) = (parse(&source), Form::ALL[index % 3]);
+        let expected = analyze(&program.functions()[0], form);
+        for options in variations(form) {
+            assert_eq!(
+                phiscope_engine::analyze(&program.functions()[0], options).unwrap(),
+                expected,
+                "{options:?}\n{source}"
+            );
+        }
+    }
+}
+
+#[test]
+fn braun_gives_the_pruned_phis() {
+    let phis = |function: &Function| {
+        let placed = function.blocks().iter().flat_map(|&block| function.phis(block).map(move |phi| (block, phi)));
+        placed
+            .map(|(block, phi)| (block, function.name(function.inst(phi).defs[0]).variable))
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    for source in graphs() {
+        let braun =
+            convert(parse(&source), Pass::Ssa, with(Form::Minimal, |options| options.algorithm = Algorithm::Braun));
+        assert_eq!(phis(&braun.functions()[0]), phis(&ssa(&source, Form::Pruned).functions()[0]), "{source}");
+    }
+}
+
+fn check_runs(source: &str, arguments: &[&str], form: Form) {
+    let expected = run_for(&parse(source), arguments, 200_000_000);
+    for options in constructions(form) {
+        let converted = convert(parse(source), Pass::Ssa, options);
+        assert_eq!(run_for(&converted, arguments, 200_000_000), expected, "{options:?}\n{source}");
+        assert_eq!(
+            run_for(&parse(&converted.print(None, None)), arguments, 200_000_000),
+            expected,
+            "{options:?}\n{source}"
+        );
+    }
+}
+
+#[test]
+fn every_algorithm_keeps_what_random_programs_and_pitfalls_print() {
+    for seed in 0..1000 {
+        let source = Sketch::new(seed, 9).runnable();
+        let source = if seed % 5 == 0 { ssa(&source, Form::Pruned).print(None, None) } else { source };
+        check_runs(&source, &[], Form::ALL[seed as usize % Form::ALL.len()]);
+    }
+    examples("pitfalls", "out")
+        .iter()
+        .for_each(|path| check_runs(&read(&path.with_extension("tac")), &[], Form::Minimal));
+}
+
+#[test]
+fn every_algorithm_keeps_what_bril_benchmarks_print() {
+    for source in ["bril/core", "bril/mem"]
+        .into_iter()
+        .flat_map(|folder| shared(folder, "bril").unwrap_or_default())
+        .map(|path| read(&path))
+    {
+        let noted = source.lines().find_map(|line| line.split_once("ARGS:")).map_or("", |(_, words)| words);
+        check_runs(&source, &noted.split_whitespace().collect::<Vec<_>>(), Form::Pruned);
+    }
+}
+
+#[test]
+fn a_folded_swap_reads_both_sources_first() {
+    for options in constructions(Form::Pruned).filter(|options| options.fold_copies) {
+        let printed = convert(parse("a = 1\na, b = b, a\nc = a\nprint b, c"), Pass::Ssa, options).print(None, None);
+        assert_eq!(printed, "B1:\n  a.1 = 1\n  print a.1, b.0\n");
+    }
+}
+
+#[test]
+fn loops_and_control_dependence_match_their_definitions() {
+    for seed in 0..2000 {
+        let sketch = Sketch::new(seed, 12);
+        let (program, graph) = (parse(&sketch.text()), sketch.with_entry());
+        let function = &program.functions()[0];
+        let place = |block| function.blocks().iter().position(|&other| other == block).unwrap();
+        let (facts, reachable) = (analyze(function, Form::Minimal), graph.reach(0, |_| false));
+        let dominates = |above: usize, below: usize| !graph.reach(0, |block| block == above).contains(&below);
+        let latches = |header: usize| {
+            reachable
+                .iter()
+                .copied()
+                .filter(|&from| graph.successors[from].contains(&header) && dominates(header, from))
+                .collect::<Vec<_>>()
+        };
+        let in_loop = |header: usize, block: usize| {
+            latches(header)
+                .iter()
+                .any(|latch| block == header || graph.reach(block, |other| other == header).contains(latch))
+        };
+
+        // A graph is reducible if it has no cycle once its back edges are gone.
+        let mut forward = Sketch { successors: graph.successors.clone(), code: Vec::new() };
+        reachable.iter().for_each(|&from| forward.successors[from].retain(|&to| !dominates(to, from)));
+        let has_cycle = reachable
+            .iter()
+            .any(|&from| forward.successors[from].iter().any(|&to| forward.reach(to, |_| false).contains(&from)));
+        let witness: Vec<usize> = facts.iter().flat_map(|facts| &facts.witness).map(|&block| place(block)).collect();
+        assert_eq!(!witness.is_empty(), has_cycle, "seed {seed}");
+        if let [path @ .., target] = &witness[..] {
+            assert!(
+                path[0] == 0
+                    && !path.contains(target)
+                    && witness.windows(2).all(|hop| graph.successors[hop[0]].contains(&hop[1])),
+                "seed {seed}"
+            );
+        }
+
+        let can_return = |from, barred: Option<usize>| {
+            graph.reach(from, |block| Some(block) == barred).iter().any(|&block| graph.successors[block].is_empty())
+        };
+        let (always_returns, follows) =
+            (reachable.iter().all(|&block| can_return(block, None)), |after, from| !can_return(from, Some(after)));
+        for &block in &reachable {
+            let around: Vec<usize> = reachable.iter().copied().filter(|&header| in_loop(header, block)).collect();
+            assert_eq!(facts[block].loop_depth, around.len(), "seed {seed}");
+            assert_eq!(
+                facts[block].loop_header.map(place),
+                around.iter().copied().find(|&inner| around.iter().all(|&outer| in_loop(outer, inner))),
+                "seed {seed}"
+            );
+            assert!(
+                facts[block]
+                    .edge_classes
+                    .iter()
+                    .map(|&class| class == EdgeClass::Back)
+                    .eq(graph.successors[block].iter().map(|&to| dominates(to, block)))
+            );
+            if always_returns {
+                let after: Vec<usize> =
+                    reachable.iter().copied().filter(|&other| other != block && follows(other, block)).collect();
+                assert_eq!(
+                    facts[block].ipdom.map(place),
+                    after.iter().copied().find(|&first| after.iter().all(|&other| follows(other, first))),
+                    "seed {seed}"
+                );
+                let decides = |&branch: &usize| {
+                    graph.successors[branch].iter().any(|&arm| follows(block, arm))
+                        && (block == branch || !follows(block, branch))
+                };
+                assert!(
+                    facts[block]
+                        .control_dependences
+                        .iter()
+                        .map(|&branch| place(branch))
+                        .eq(reachable.iter().copied().filter(decides)),
+                    "seed {seed}"
+                );
+            }
+        }
+        let tree_edges = facts.iter().flat_map(|facts| &facts.edge_classes).filter(|&&class| class == EdgeClass::Tree);
+        assert_eq!(tree_edges.count(), reachable.len() - 1);
+    }
+}
+
+#[test]
+fn every_algorithm_is_narrated_to_its_end() {
+    for seed in 0..150 {
+        let (source, form) = (Sketch::new(seed, 9).text(), Form::ALL[seed as usize % Form::ALL.len()]);
+        let building = variations(form).into_iter().chain(constructions(form)).map(|options| (Pass::Ssa, options));
+        for (pass, options) in building.chain([Pass::Loops, Pass::ControlDependence].map(|pass| (pass, options(form))))
+        {
+            let mut request = Request::default();
+            (request.passes, request.options) = (Some(vec![pass]), options);
+            let story = Run::new(&source, &request).unwrap().story;
+            for frame in (0..=story.last_step()).map(|step| story.frame(step)) {
+                let telling = frame.telling();
+                assert!(
+                    plain(&telling.sentence).ends_with('.')
+                        && telling.line.is_none_or(|line| line < frame.algorithm().lines.len()),
+                    "{telling:?}"
+                );
+                assert!(frame.stacks(0).is_some() || !frame.panels(0).is_empty());
+                story.function().blocks().iter().for_each(|&block| _ = frame.block(block));
+            }
+        }
+    }
+}
+
+#[test]
+fn nothing_recurses_per_block_and_what_is_quadratic_is_refused() {
+    on_a_small_stack(|| {
+        let source = format!(
+            "x = 0\ntop:\n{}x = x + 1\nif x < 2 goto top\nprint x",
+            lines(20_000, |at| format!("if c goto j{at}\nv{at} = 1\nj{at}:"))
+        );
+        let function = &parse(&source).functions()[0].clone();
+        let outcome =
+            |options| Pass::Ssa.run(&mut function.clone(), options, &mut Silent).map_err(|refusal| refusal.reason);
+        assert_eq!(outcome(with(Form::Pruned, |options| options.algorithm = Algorithm::Braun)), Ok(()));
+        assert_eq!(
+            outcome(with(Form::Pruned, |options| options.dominators = Some(DominatorMethod::LengauerTarjan))),
+            Ok(())
+        );
+        assert!(
+            outcome(with(Form::Pruned, |options| options.dominators = Some(DominatorMethod::Sets)))
+                .unwrap_err()
+                .contains("every pair of blocks")
+        );
+        assert!(
+            outcome(with(Form::Pruned, |options| options.algorithm = Algorithm::Dj))
+                .unwrap_err()
+                .contains("searched again for every variable")
+        );
+        assert!(outcome(options(Form::Maximal)).unwrap_err().contains("every variable on every edge"));
+    });
+}
