@@ -146,7 +146,8 @@ fn loops_and_control_dependence_match_their_definitions() {
         let has_cycle = reachable
             .iter()
             .any(|&from| forward.successors[from].iter().any(|&to| forward.reach(to, |_| false).contains(&from)));
-        let witness: Vec<usize> = facts.iter().flat_map(|facts| &facts.witness).map(|&block| place(block)).collect();
+        let witness: Vec<usize> =
+            facts.iter().flat_map(|facts| &facts.loops.witness).map(|&block| place(block)).collect();
         assert_eq!(!witness.is_empty(), has_cycle, "seed {seed}");
         if let [path @ .., target] = &witness[..] {
             assert!(
@@ -164,14 +165,15 @@ fn loops_and_control_dependence_match_their_definitions() {
             (reachable.iter().all(|&block| can_return(block, None)), |after, from| !can_return(from, Some(after)));
         for &block in &reachable {
             let around: Vec<usize> = reachable.iter().copied().filter(|&header| in_loop(header, block)).collect();
-            assert_eq!(facts[block].loop_depth, around.len(), "seed {seed}");
+            assert_eq!(facts[block].loops.depth, around.len(), "seed {seed}");
             assert_eq!(
-                facts[block].loop_header.map(place),
+                facts[block].loops.header.map(place),
                 around.iter().copied().find(|&inner| around.iter().all(|&outer| in_loop(outer, inner))),
                 "seed {seed}"
             );
             assert!(
                 facts[block]
+                    .loops
                     .edge_classes
                     .iter()
                     .map(|&class| class == EdgeClass::Back)
@@ -181,7 +183,7 @@ fn loops_and_control_dependence_match_their_definitions() {
                 let after: Vec<usize> =
                     reachable.iter().copied().filter(|&other| other != block && follows(other, block)).collect();
                 assert_eq!(
-                    facts[block].ipdom.map(place),
+                    facts[block].control.ipdom.map(place),
                     after.iter().copied().find(|&first| after.iter().all(|&other| follows(other, first))),
                     "seed {seed}"
                 );
@@ -191,7 +193,8 @@ fn loops_and_control_dependence_match_their_definitions() {
                 };
                 assert!(
                     facts[block]
-                        .control_dependences
+                        .control
+                        .depends_on
                         .iter()
                         .map(|&branch| place(branch))
                         .eq(reachable.iter().copied().filter(decides)),
@@ -199,7 +202,8 @@ fn loops_and_control_dependence_match_their_definitions() {
                 );
             }
         }
-        let tree_edges = facts.iter().flat_map(|facts| &facts.edge_classes).filter(|&&class| class == EdgeClass::Tree);
+        let tree_edges =
+            facts.iter().flat_map(|facts| &facts.loops.edge_classes).filter(|&&class| class == EdgeClass::Tree);
         assert_eq!(tree_edges.count(), reachable.len() - 1);
     }
 }
@@ -212,7 +216,7 @@ fn every_algorithm_is_narrated_to_its_end() {
         for (pass, options) in building.chain([Pass::Loops, Pass::ControlDependence].map(|pass| (pass, options(form))))
         {
             let mut request = Request::default();
-            (request.passes, request.options) = (Some(vec![pass]), options);
+            (request.passes, request.options) = (Some(vec![pass.into()]), options);
             let story = Run::new(&source, &request).unwrap().story;
             for frame in (0..=story.last_step()).map(|step| story.frame(step)) {
                 let telling = frame.telling();

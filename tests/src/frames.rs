@@ -76,7 +76,11 @@ fn the_first_frame_is_the_input_and_the_last_is_the_untraced_result() {
         assert_eq!(code(&story.frame(0)), drawn(&input));
         assert_eq!(code(&story.frame(story.last_step())), drawn(&program));
         for (&block, facts) in story.function().blocks().iter().zip(analyze(&input.functions()[0], form)) {
-            assert_eq!((story.idom(block), story.frontier(block).collect()), (facts.idom, facts.frontier));
+            let last = story.frame(story.last_step());
+            assert_eq!(
+                (last.tree_parent(block), last.dominance().frontier(block).to_vec()),
+                (facts.idom, facts.frontier)
+            );
         }
         for frame in (0..=story.last_step()).map(|step| story.frame(step)) {
             let telling = frame.telling();

@@ -94,9 +94,9 @@ fn real_functions_and_their_trees_are_drawn_without_overlaps() {
         [shared("shapes", "tac").unwrap_or_default(), examples("textbook", "tac"), examples("pitfalls", "tac")].concat()
     {
         let story = run(&read(&path), Form::Minimal).story;
-        let plan = Plan::new(&story, Layout::default(), &[]).unwrap();
+        let plan = Plan::new(&story.frame(0), Layout::default(), &[]).unwrap();
         check(&plan.graph, &plan.geometry, &path.display().to_string());
-        let tree = TreePlan::new(&story);
+        let tree = TreePlan::new(&story.frame(0));
         let nodes: Vec<Rect> = story.function().blocks().iter().filter_map(|&block| tree.rect(block)).collect();
         assert!((0..nodes.len()).all(|a| nodes[a].x >= 0.0
             && nodes[a].right() <= tree.width
@@ -124,7 +124,7 @@ fn names_stay_text_in_svg() {
     let picture = svg(&flow_scene(
         &frame,
         &frame.telling().focus,
-        &Plan::new(&story, Layout::default(), &[]).unwrap(),
+        &Plan::new(&story.frame(0), Layout::default(), &[]).unwrap(),
         &View::WHOLE,
     ));
     assert!(picture.contains("&lt;/text&gt;&lt;script&gt;&amp;") && picture.contains("&lt;b&gt;\u{fffd}"));
@@ -135,7 +135,7 @@ fn names_stay_text_in_svg() {
 fn a_window_onto_hundreds_of_long_back_edges_gets_few_shapes() {
     let cases: String = (0..400).map(|case| format!("head -> c{case}\nc{case} -> head\n")).collect();
     let story = run(&cases, Form::Minimal).story;
-    let (frame, plan) = (story.frame(0), Plan::new(&story, Layout::default(), &[]).unwrap());
+    let (frame, plan) = (story.frame(0), Plan::new(&story.frame(0), Layout::default(), &[]).unwrap());
     let window = Some(plan.rect(story.function().blocks()[100]).grown(300.0));
     let picture = svg(&flow_scene(&frame, &frame.telling().focus, &plan, &View { window, ..View::WHOLE }));
     assert!((1..20).contains(&picture.matches("edge back").count()));

@@ -29,7 +29,9 @@ fn a_chain_of_100000_blocks_is_converted_told_by_phase_and_not_drawn() {
                 && plain(&run.story.frame(rename.start).telling().sentence).contains("limit of 500000 events")
         );
         assert_eq!(code(&run.story.frame(rename.start)).last().unwrap(), "print x₁₀₀₀₀₁");
-        assert!(Plan::new(&run.story, Layout::default(), &[]).unwrap_err().to_string().contains("limit of 5000"));
+        assert!(
+            Plan::new(&run.story.frame(0), Layout::default(), &[]).unwrap_err().to_string().contains("limit of 5000")
+        );
     });
 }
 
@@ -43,8 +45,8 @@ fn loops_nested_2000_deep_are_converted_and_drawn() {
         let run = run(&format!("i = 0\n{heads}i = i + 1\n{latches}print i"), Form::Pruned);
         assert_eq!(run.program.print(None, None).matches("phi(").count(), 2000);
         assert_eq!(run_for(&run.program, &[], 1_000_000).0, "5\n");
-        assert_eq!(Plan::new(&run.story, Layout::default(), &[]).unwrap().geometry.boxes.len(), 4001);
-        assert!(TreePlan::new(&run.story).height > 4000.0);
+        assert_eq!(Plan::new(&run.story.frame(0), Layout::default(), &[]).unwrap().geometry.boxes.len(), 4001);
+        assert!(TreePlan::new(&run.story.frame(0)).height > 4000.0);
     });
 }
 

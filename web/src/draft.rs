@@ -1,7 +1,7 @@
 //! What survives a reload. Choices are stored by the ids that the command uses; one that is unknown is left out.
 
 use phiscope_draw::Layout;
-use phiscope_engine::{Algorithm, DominatorMethod, Form, FrontierMethod, Pass, Walk};
+use phiscope_engine::{Call, Options};
 use phiscope_syntax::{Language, Notation};
 use serde::{Deserialize, Serialize};
 
@@ -17,13 +17,11 @@ pub(crate) struct Draft {
     text: std::rc::Rc<str>,
     language: Option<String>,
     function: Option<String>,
-    form: Option<String>,
-    walk: Option<String>,
-    algorithm: Option<String>,
-    dominators: Option<String>,
-    frontiers: Option<String>,
-    fold_copies: Option<bool>,
-    passes: Option<Vec<String>>,
+    /// Those that are not the default.
+    #[serde(default)]
+    options: Vec<(String, String)>,
+    compare: Option<Vec<(String, String)>>,
+    passes: Option<String>,
     attributes: Option<bool>,
     notation: Option<String>,
     layout: Option<String>,
@@ -34,6 +32,17 @@ pub(crate) fn by_id<T: Copy>(all: &[T], id: fn(T) -> &'static str, wanted: Optio
     all.iter().copied().find(|&value| Some(id(value)) == wanted)
 }
 
+fn words(options: Options) -> Vec<(String, String)> {
+    let chosen = Options::KEYS.iter().filter(|key| options.get(key) != Options::default().get(key));
+    chosen.filter_map(|&key| Some((key.to_owned(), options.get(key)?.to_owned()))).collect()
+}
+
+fn options(words: Vec<(String, String)>) -> Options {
+    let mut options = Options::default();
+    words.iter().for_each(|(key, value)| options.set(key, value));
+    options
+}
+
 impl Draft {
     pub(crate) fn of(state: &State) -> Draft {
         Draft {
@@ -41,13 +50,13 @@ impl Draft {
             text: state.text.clone(),
             language: state.request.language.map(|language| language.id().into()),
             function: state.request.function.clone(),
-            form: state.request.options.form.map(|form| form.id().into()),
-            walk: Some(state.request.options.walk.id().into()),
-            algorithm: Some(state.request.options.algorithm.id().into()),
-            dominators: state.request.options.dominators.map(|method| method.id().into()),
-            frontiers: Some(state.request.options.frontiers.id().into()),
-            fold_copies: Some(state.request.options.fold_copies),
-            passes: state.request.passes.as_ref().map(|passes| passes.iter().map(|pass| pass.id().into()).collect()),
+            options: words(state.request.options),
+            compare: state.request.compare.map(words),
+            passes: state
+                .request
+                .passes
+                .as_ref()
+                .map(|calls| calls.iter().map(Call::to_string).collect::<Vec<_>>().join(",")),
             attributes: Some(state.request.in_full),
             notation: state.notation.map(|notation| notation.id().into()),
             layout: Some(state.layout.id().into()),
@@ -59,16 +68,8 @@ impl Draft {
         let mut state = State::new(self.text);
         state.request.language = by_id(Language::ALL, Language::id, self.language.as_deref());
         state.request.function = self.function;
-        state.request.options.form = by_id(Form::ALL, Form::id, self.form.as_deref());
-        state.request.options.walk = by_id(Walk::ALL, Walk::id, self.walk.as_deref()).unwrap_or_default();
-        state.request.options.algorithm =
-            by_id(Algorithm::ALL, Algorithm::id, self.algorithm.as_deref()).unwrap_or_default();
-        state.request.options.dominators = by_id(DominatorMethod::ALL, DominatorMethod::id, self.dominators.as_deref());
-        state.request.options.frontiers =
-            by_id(FrontierMethod::ALL, FrontierMethod::id, self.frontiers.as_deref()).unwrap_or_default();
-        state.request.options.fold_copies = self.fold_copies.unwrap_or_default();
-        state.request.passes =
-            self.passes.and_then(|ids| ids.iter().map(|id| by_id(Pass::ALL, Pass::id, Some(id))).collect());
+        (state.request.options, state.request.compare) = (options(self.options), self.compare.map(options));
+        state.request.passes = self.passes.and_then(|passes| Call::parse_all(&passes).ok());
         state.request.in_full = self.attributes.unwrap_or_default();
         state.notation = by_id(Notation::ALL, Notation::id, self.notation.as_deref());
         state.layout = by_id(Layout::ALL, Layout::id, self.layout.as_deref()).unwrap_or_default();
@@ -94,9 +95,11 @@ fn storage() -> Option<web_sys::Storage> {
 
 #[cfg(test)]
 mod tests {
+    use phiscope_engine::Form;
+
     use super::*;
 
-    const VERSION_1: &str = r#"{"version":1,"text":"@f {\n}","language":"bril","function":"f","form":"pruned","walk":"edges","algorithm":"dj","dominators":"sets","frontiers":"bottom-up","fold_copies":true,"passes":["loops"],"attributes":true,"notation":"phi","layout":"curved","dark":true}"#;
+    const VERSION_1: &str = r#"{"version":1,"text":"@f {\n}","language":"bril","function":"f","options":[["algorithm","dj"],["form","pruned"],["dominators","sets"],["frontiers","bottom-up"],["walk","edges"],["fold-copies","on"],["children","reverse-postorder"],["first-version","0"],["exit","edge"]],"compare":[["algorithm","braun"]],"passes":"ssa,spill(x.1,B2)","attributes":true,"notation":"phi","layout":"curved","dark":true}"#;
 
     #[test]
     fn a_version_1_draft_opens_whole() {
@@ -110,7 +113,8 @@ mod tests {
 
     #[test]
     fn an_unknown_choice_costs_no_text() {
-        let draft: Draft = serde_json::from_str(r#"{"version":1,"text":"x = 1","form":"other"}"#).unwrap();
+        let draft: Draft =
+            serde_json::from_str(r#"{"version":1,"text":"x = 1","options":[["form","other"]]}"#).unwrap();
         let state = draft.into_state();
         assert_eq!((&*state.text, state.request.options.form), ("x = 1", None));
     }

@@ -1,14 +1,34 @@
 //! The examples menu.
 
+use phiscope_engine::Call;
+use phiscope_story::Request;
+
 pub(crate) struct Example {
     pub(crate) title: &'static str,
     pub(crate) text: &'static str,
+    /// The passes and options that it is meant for, if any, as `passes=ssa form=pruned`.
+    settings: &'static str,
+}
+
+impl Example {
+    /// One that is meant for nothing in particular leaves the viewer's choices as they are.
+    pub(crate) fn configure(&self, request: &mut Request) {
+        if !self.settings.is_empty() {
+            *request = Request::default();
+        }
+        for (key, value) in self.settings.split(' ').filter_map(|setting| setting.split_once('=')) {
+            match key {
+                "passes" => request.passes = Call::parse_all(value).ok(),
+                _ => request.options.set(key, value),
+            }
+        }
+    }
 }
 
 macro_rules! menu {
-    ($($group:literal { $($title:literal: $path:literal,)* })*) => {
+    ($($group:literal { $($title:literal: $path:literal $($settings:literal)?,)* })*) => {
         pub(crate) const GROUPS: &[(&str, &[Example])] =
-            &[$(($group, &[$(Example { title: $title, text: include_str!(concat!("../../examples/", $path)) }),*])),*];
+            &[$(($group, &[$(Example { title: $title, text: include_str!(concat!("../../examples/", $path)), settings: concat!($($settings)?) }),*])),*];
     };
 }
 
@@ -35,6 +55,21 @@ menu! {
         "An empty arm": "pitfalls/empty-arm.tac",
         "The lost copy": "pitfalls/lost-copy.tac",
         "The swap": "pitfalls/swap.tac",
+    }
+    "Algorithms" {
+        "Dominators by iterating sets": "pitfalls/irreducible.tac" "dominators=sets",
+        "Semidominators and buckets": "textbook/lengauer-tarjan.tac" "dominators=lengauer-tarjan",
+        "Semi-NCA": "textbook/lengauer-tarjan.tac" "dominators=semi-nca",
+        "Frontiers from the bottom up": "textbook/cytron.tac" "frontiers=bottom-up exit=edge",
+        "Maximal form": "textbook/appel-loop.tac" "form=maximal",
+        "Placing on the DJ graph": "textbook/dj-graph.tac" "algorithm=dj",
+        "Folding copies": "algorithms/copies.tac" "form=pruned fold-copies=on",
+        "Braun: a cycle of needless φs": "pitfalls/irreducible.tac" "algorithm=braun",
+        "A spill, and its repair": "algorithms/reloaded.tac" "passes=repair",
+        "Nested loops and their edges": "pitfalls/nested-invariant.tac" "passes=loops",
+        "Control dependence with two exits": "algorithms/two-exits.tac" "passes=control-dependence",
+        "A sparse evaluation graph": "algorithms/sparse.tac" "passes=sparse-graph(x)",
+        "Chains through an array": "algorithms/array.tac" "passes=chains(a)",
     }
     "Other ways to write it" {
         "C-like statements": "typed/c-like.txt",
@@ -64,7 +99,10 @@ mod tests {
     #[test]
     fn every_example_runs_and_is_found_by_its_title() {
         for example in super::GROUPS.iter().flat_map(|(_, examples)| *examples) {
-            assert!(phiscope_story::Run::new(example.text, &Default::default()).is_ok(), "{}", example.title);
+            let mut request = Default::default();
+            example.configure(&mut request);
+            assert_eq!(request == Default::default(), example.settings.is_empty(), "{}", example.title);
+            assert_eq!(phiscope_story::Run::new(example.text, &request).err(), None, "{}", example.title);
             assert_eq!(super::titled(example.title).map(|found| found.text), Some(example.text));
         }
     }

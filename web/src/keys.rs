@@ -12,6 +12,7 @@ pub(crate) const HELP: &[(&str, &str)] = &[
     ("Space", "Play or pause"),
     ("+ − 0", "In a picture: zoom in, zoom out, fit"),
     ("Alt ← → ↑ ↓", "In a picture: pan"),
+    ("Ctrl Z", "Undo the last change to the pipeline"),
     ("Escape", "Leave the editor"),
     ("?", "This list"),
 ];

@@ -6,7 +6,9 @@ mod compute;
 mod draft;
 mod examples;
 mod keys;
+mod presets;
 mod shim;
+mod shown;
 mod state;
 mod view;
 

@@ -1,53 +1,26 @@
 //! All of the page's state, and the one function that changes it. Nothing here touches the browser.
 
-use std::ops::Deref;
 use std::rc::Rc;
 
-use phiscope_draw::{Layout, Plan, TooLarge, TreePlan};
+use phiscope_draw::Layout;
+use phiscope_engine::Call;
 use phiscope_ir::{Block, Var};
-use phiscope_story::{Mention, Request, Run, Story, Stride};
-use phiscope_syntax::{Diagnostic, Notation};
+use phiscope_story::{Mention, Request, Run, Selection, Story, Stride};
+use phiscope_syntax::{Diagnostic, Language, Notation};
 use yew::Reducible;
 
-/// A shared value that equals only itself, so that comparing props costs nothing.
-pub(crate) struct Same<T>(Rc<T>);
+use crate::examples::Example;
+use crate::presets;
+use crate::shown::{Same, Shown};
 
-impl<T> Same<T> {
-    pub(crate) fn new(value: T) -> Self {
-        Same(Rc::new(value))
-    }
+/// Where the next run is to be shown, if not at the same place as the last.
+#[derive(Clone, Copy)]
+pub(crate) enum Arrival {
+    Step(usize),
+    Pass(usize),
 }
 
-impl<T> Clone for Same<T> {
-    fn clone(&self) -> Self {
-        Same(self.0.clone())
-    }
-}
-
-impl<T> PartialEq for Same<T> {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl<T> Deref for Same<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-/// The last run that succeeded, with its pictures' geometry.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Shown {
-    pub(crate) run: Same<Run>,
-    pub(crate) plans: Same<Result<(Plan, TreePlan), TooLarge>>,
-    /// The value of `State::document` when it was made.
-    pub(crate) document: u32,
-}
-
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct State {
     pub(crate) text: Rc<str>,
     /// Counts the files and examples that have been opened, as opposed to edits.
@@ -55,7 +28,18 @@ pub(crate) struct State {
     pub(crate) request: Request,
     pub(crate) notation: Option<Notation>,
     pub(crate) layout: Layout,
+    /// Counts the texts that the editor has been given in place of its own, without a new document.
+    pub(crate) loads: u32,
+    /// The pipelines that undo goes back through.
+    pub(crate) undone: Vec<Option<Vec<Call>>>,
+    pub(crate) arrival: Option<Arrival>,
+    /// The last run that succeeded.
     pub(crate) shown: Option<Shown>,
+    /// What is drawn beside it: the other side of a comparison, or the program before the current pass.
+    pub(crate) twin: Option<Shown>,
+    pub(crate) before_and_after: bool,
+    pub(crate) is_editing: bool,
+    pub(crate) selection: Selection,
     /// What is wrong with `text`. While there is anything, `shown` is of an earlier text.
     pub(crate) errors: Rc<[Diagnostic]>,
     /// What a slow run is doing.
@@ -74,7 +58,16 @@ pub(crate) struct State {
 pub(crate) enum Action {
     Edit(Rc<str>),
     Open(String),
+    Example(&'static Example),
     Ask(Request),
+    /// With the pass to show first.
+    Pipeline(Vec<Call>, Option<usize>),
+    Undo,
+    /// Replaces the text with what some passes made of it, and leaves these.
+    Rewrite(String, Option<Vec<Call>>),
+    /// `None` stops editing.
+    Select(Option<Selection>),
+    BeforeAndAfter(bool),
     Busy(String),
     Ran(Result<Box<Run>, Vec<Diagnostic>>),
     Notify(Option<String>),
@@ -93,24 +86,7 @@ pub(crate) enum Action {
 
 impl State {
     pub(crate) fn new(text: Rc<str>) -> State {
-        State {
-            text,
-            document: 0,
-            request: Request::default(),
-            notation: None,
-            layout: Layout::default(),
-            shown: None,
-            errors: Rc::default(),
-            activity: None,
-            notice: None,
-            step: 0,
-            playing: false,
-            speed: 1.0,
-            follow: None,
-            pointed: Mention::Nothing,
-            collapsed: Vec::new(),
-            dark: None,
-        }
+        State { text, speed: 1.0, ..State::default() }
     }
 
     pub(crate) fn story(&self) -> Option<&Story> {
@@ -126,15 +102,52 @@ impl State {
     }
 
     fn apply(&mut self, action: Action) {
+        let may_keep = !matches!(action, Action::Layout(_) | Action::Collapse(_));
+        let bench = |state: &State| {
+            state.story().map(|story| (story.bench(state.step).passes, story.frame(state.step).epoch()))
+        };
+        let before = bench(self).filter(|_| !matches!(action, Action::Select(_)));
+        self.change(action);
+        if before.is_some() && before != bench(self) {
+            self.selection = Selection::default();
+        }
+        if let Some(Shown { run, document, .. }) = self.shown.clone() {
+            self.show(&run, document, may_keep);
+        }
+    }
+
+    fn change(&mut self, action: Action) {
         match action {
             Action::Edit(text) => (self.text, self.playing) = (text, false),
-            Action::Open(text) => {
-                // The editor keeps one kind of line break, and spans must agree with it.
-                self.text = text.replace("\r\n", "\n").replace('\r', "\n").into();
-                (self.request.language, self.request.function) = (None, None);
-                (self.document, self.playing, self.notice) = (self.document + 1, false, None);
+            Action::Open(text) => self.open(&text),
+            Action::Example(example) => {
+                self.open(example.text);
+                example.configure(&mut self.request);
             }
-            Action::Ask(request) => self.request = request,
+            Action::Ask(request) => {
+                self.set_pipeline(request.passes.clone());
+                let starts_comparing = request.compare.is_some() && self.request.compare.is_none();
+                self.arrival = starts_comparing.then_some(Arrival::Step(usize::MAX));
+                self.request = request;
+            }
+            Action::Pipeline(calls, pass) => {
+                self.set_pipeline(Some(calls));
+                self.arrival = pass.map(Arrival::Pass);
+            }
+            Action::Undo => self.undone.pop().into_iter().for_each(|passes| self.request.passes = passes),
+            Action::Rewrite(text, passes) => {
+                (self.text, self.request.passes, self.undone) = (text.into(), passes, Vec::new());
+                self.request.language.take_if(|language| matches!(language, Language::Dot | Language::Mermaid));
+                self.loads += 1;
+            }
+            Action::Select(selection) => {
+                self.is_editing = selection.is_some();
+                self.selection = selection.unwrap_or_default();
+                self.step =
+                    self.story().filter(|_| self.is_editing).map_or(self.step, |story| story.bench(self.step).step);
+                self.playing = false;
+            }
+            Action::BeforeAndAfter(shows) => self.before_and_after = shows,
             Action::Busy(activity) => self.activity = Some(activity),
             Action::Ran(Ok(run)) => self.receive(*run),
             Action::Ran(Err(errors)) => (self.errors, self.activity, self.playing) = (errors.into(), None, false),
@@ -156,17 +169,8 @@ impl State {
             Action::Follow(var) => self.follow = var,
             Action::Point(mention) => self.pointed = mention,
             Action::Notation(notation) => self.notation = notation,
-            Action::Layout(layout) => {
-                self.layout = layout;
-                self.lay_out_again();
-            }
-            Action::Collapse(header) => {
-                match self.collapsed.iter().position(|&other| other == header) {
-                    Some(place) => _ = self.collapsed.remove(place),
-                    None => self.collapsed.push(header),
-                }
-                self.lay_out_again();
-            }
+            Action::Layout(layout) => self.layout = layout,
+            Action::Collapse(header) => toggle(&mut self.collapsed, header),
             Action::Dark(dark) => self.dark = Some(dark),
         }
     }
@@ -174,9 +178,13 @@ impl State {
     /// Shows a new run. After an edit or a change of form, the viewer keeps their place, variable and folds.
     fn receive(&mut self, run: Run) {
         let (new, name) = (&run.story, |story: &Story| story.function().signature().name.clone());
-        let old = self.shown.take().filter(|old| old.document == self.document && name(&old.run.story) == name(new));
-        let old = old.as_ref().map(|old| &old.run.story);
-        self.step = old.map_or(0, |old| same_place(old, self.step, new));
+        let old = self.shown.take().filter(|old| old.document == self.document && name(old.story()) == name(new));
+        let old = old.as_ref().map(Shown::story);
+        self.step = match self.arrival.take() {
+            Some(Arrival::Step(step)) => step.min(new.last_step()),
+            Some(Arrival::Pass(pass)) => new.steps_of(pass).start,
+            None => old.map_or(0, |old| new.same_place(old, self.step)),
+        };
         self.follow = old.zip(self.follow).and_then(|(old, var)| {
             new.variables().iter().copied().find(|&other| new.name(other).text == old.name(var).text)
         });
@@ -185,26 +193,49 @@ impl State {
             new.function().blocks().iter().copied().find(|&other| new.function().block_name(other) == name)
         };
         self.collapsed = self.collapsed.iter().filter_map(same_block).collect();
-        (self.errors, self.activity, self.pointed) = Default::default();
-        self.shown = Some(Shown { plans: self.plans(new), run: Same::new(run), document: self.document });
+        (self.errors, self.activity, self.pointed, self.selection) = Default::default();
+        self.show(&Same::new(run), self.document, false);
     }
 
-    fn plans(&self, story: &Story) -> Same<Result<(Plan, TreePlan), TooLarge>> {
-        Same::new(Plan::new(story, self.layout, &self.collapsed).map(|plan| (plan, TreePlan::new(story))))
+    /// Brings the geometry up to date with the step. It is made anew if the graph is another, or if not `may_keep`.
+    fn show(&mut self, run: &Same<Run>, document: u32, may_keep: bool) {
+        let at = |side, step, old: &Option<Shown>| {
+            Shown::new(run, side, step, document, old.as_ref().filter(|_| may_keep), self.layout, &self.collapsed)
+        };
+        let twin = match &run.comparison {
+            Some(comparison) => Some((1, comparison.other.same_place(&run.story, self.step))),
+            None if self.before_and_after => {
+                let pass = run.story.frame(self.step).chapter().pass;
+                Some((0, pass.checked_sub(1).map_or(0, |earlier| run.story.steps_of(earlier).end - 1)))
+            }
+            None => None,
+        };
+        (self.shown, self.twin) =
+            (Some(at(0, self.step, &self.shown)), twin.map(|(side, step)| at(side, step, &self.twin)));
     }
 
-    fn lay_out_again(&mut self) {
-        self.shown = self.shown.as_ref().map(|shown| Shown { plans: self.plans(&shown.run.story), ..shown.clone() });
+    fn set_pipeline(&mut self, passes: Option<Vec<Call>>) {
+        if passes != self.request.passes {
+            self.undone.push(std::mem::replace(&mut self.request.passes, passes));
+            self.request.compare = None;
+        }
+    }
+
+    fn open(&mut self, text: &str) {
+        // The editor keeps one kind of line break, and spans must agree with it.
+        self.text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+        (self.request.language, self.request.function) = (None, None);
+        self.request.passes.take_if(|calls| presets::of(calls).is_none());
+        self.request.passes.iter_mut().flatten().for_each(|call| call.arguments.clear());
+        (self.document, self.playing, self.notice, self.undone) = (self.document + 1, false, None, Vec::new());
     }
 }
 
-/// As far into the same phase; and the end stays the end, so that the result follows the typing.
-fn same_place(old: &Story, step: usize, new: &Story) -> usize {
-    let chapter = old.frame(step).chapter();
-    match new.chapters().iter().find(|other| other.title == chapter.title) {
-        _ if step == old.last_step() => new.last_step(),
-        Some(other) => (other.steps.start + step - chapter.steps.start).min(other.steps.end - 1),
-        None => 0,
+/// Takes the block out of the list, or puts it at the end.
+pub(crate) fn toggle(blocks: &mut Vec<Block>, block: Block) {
+    match blocks.iter().position(|&other| other == block) {
+        Some(place) => _ = blocks.remove(place),
+        None => blocks.push(block),
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
-use phiscope_engine::BlockFacts;
-use phiscope_ir::{Block, Function, Var};
+use phiscope_engine::{BlockFacts, Dominance};
+use phiscope_ir::{Block, Function, Silent, Var};
 use serde::Serialize;
 
-use crate::Outcome;
 use crate::arguments::Analyze;
 use crate::input::Input;
+use crate::links::Links;
+use crate::{Failure, Outcome};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -22,6 +23,8 @@ struct FunctionReport<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     witness: Vec<&'a str>,
     blocks: Vec<BlockReport<'a>>,
+    #[serde(flatten)]
+    links: Option<Links<'a>>,
 }
 
 #[derive(Serialize)]
@@ -30,6 +33,7 @@ struct BlockReport<'a> {
     successors: Vec<&'a str>,
     reachable: bool,
     idom: Option<&'a str>,
+    level: u32,
     frontier: Vec<&'a str>,
     live_in: Vec<String>,
     live_out: Vec<String>,
@@ -43,13 +47,24 @@ struct BlockReport<'a> {
 
 pub(crate) fn analyze(arguments: &Analyze, out: &mut dyn Write) -> Outcome {
     let input = Input::read(&arguments.source)?;
-    let (program, chosen) = input.parse(&arguments.source)?;
-    let functions = &program.functions()[chosen];
-    functions.iter().for_each(|function| input.show(&phiscope_story::warnings(function)));
-    let analyzed =
-        |function| phiscope_engine::analyze(function, arguments.source.options()).map(|facts| report(function, facts));
-    let functions = functions.iter().map(analyzed).collect::<Result<_, _>>();
-    let report = Report { functions: functions.map_err(|refusal| input.fail(&[phiscope_story::refused(refusal)]))? };
+    let ((mut program, chosen), options) = (input.parse(&arguments.source)?, arguments.source.options());
+    let (functions, refuse) =
+        (&mut program.functions_mut()[chosen], |refusal| input.fail(&[phiscope_story::refused(refusal)]));
+    for function in functions.iter_mut() {
+        input.show(&phiscope_story::warnings(function));
+        options.exit.pass().map_or(Ok(()), |pass| pass.run(function, options, &mut Silent)).map_err(refuse)?;
+    }
+    let breaks: Vec<usize> = input.text.match_indices('\n').map(|(at, _)| at).collect();
+    let analyzed = |function| {
+        let links = Links::of(function, arguments.variable.as_deref(), &breaks);
+        phiscope_engine::analyze(function, options).map(|facts| report(function, facts, links))
+    };
+    let report = Report { functions: functions.iter().map(analyzed).collect::<Result<_, _>>().map_err(refuse)? };
+    if let Some(name) =
+        arguments.variable.as_ref().filter(|_| report.functions.iter().all(|function| function.links.is_none()))
+    {
+        return Err(Failure::Call(format!("nothing assigns `{name}`")));
+    }
     if arguments.json {
         serde_json::to_writer(&mut *out, &report).map_err(io::Error::from)?;
         return Ok(writeln!(out)?);
@@ -57,31 +72,33 @@ pub(crate) fn analyze(arguments: &Analyze, out: &mut dyn Write) -> Outcome {
     Ok(report.functions.iter().try_for_each(|function| write_text(function, out))?)
 }
 
-fn report(function: &Function, facts: Vec<BlockFacts>) -> FunctionReport<'_> {
+fn report<'a>(function: &'a Function, facts: Vec<BlockFacts>, links: Option<Links<'a>>) -> FunctionReport<'a> {
     let names = |blocks: &[Block]| blocks.iter().map(|&block| function.block_name(block)).collect::<Vec<_>>();
     let sorted = |vars: &[Var]| {
         let mut names: Vec<String> = vars.iter().map(|&var| function.spelling(var).to_string()).collect();
         names.sort();
         names
     };
-    let witness: Vec<_> = facts.iter().flat_map(|facts| names(&facts.witness)).collect();
+    let dominance = Dominance::of(function);
+    let witness: Vec<_> = facts.iter().flat_map(|facts| names(&facts.loops.witness)).collect();
     let block = |(&block, facts): (&Block, BlockFacts)| BlockReport {
         name: function.block_name(block),
         successors: function.outgoing(block).iter().map(|&edge| function.block_name(function.edge(edge).to)).collect(),
         reachable: facts.reachable,
         idom: facts.idom.map(|idom| function.block_name(idom)),
+        level: dominance.level(block),
         frontier: names(&facts.frontier),
         live_in: sorted(&facts.live_in),
         live_out: sorted(&facts.live_out),
         phis: sorted(&facts.phis),
-        edge_classes: facts.edge_classes.iter().map(|class| class.id()).collect(),
-        loop_header: facts.loop_header.map(|header| function.block_name(header)),
-        loop_depth: facts.loop_depth,
-        ipdom: facts.ipdom.map(|ipdom| function.block_name(ipdom)),
-        control_dependences: names(&facts.control_dependences),
+        edge_classes: facts.loops.edge_classes.iter().map(|class| class.id()).collect(),
+        loop_header: facts.loops.header.map(|header| function.block_name(header)),
+        loop_depth: facts.loops.depth,
+        ipdom: facts.control.ipdom.map(|ipdom| function.block_name(ipdom)),
+        control_dependences: names(&facts.control.depends_on),
     };
     let blocks = function.blocks().iter().zip(facts).map(block).collect();
-    FunctionReport { name: &function.signature().name, reducible: witness.is_empty(), witness, blocks }
+    FunctionReport { name: &function.signature().name, reducible: witness.is_empty(), witness, blocks, links }
 }
 
 fn write_text(function: &FunctionReport, out: &mut dyn Write) -> io::Result<()> {
@@ -110,5 +127,5 @@ fn write_text(function: &FunctionReport, out: &mut dyn Write) -> io::Result<()> 
             .filter(|(_, value)| !value.is_empty())
             .try_for_each(|(name, value)| writeln!(out, "    {name:<11} {value}"))?;
     }
-    Ok(())
+    function.links.as_ref().map_or(Ok(()), |links| links.write_text(out))
 }

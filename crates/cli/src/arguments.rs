@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
 use phiscope_draw::Layout;
-use phiscope_engine::{Algorithm, DominatorMethod, Form, FrontierMethod, Options, Pass, Walk};
+use phiscope_engine::{
+    Algorithm, Call, Children, DominatorMethod, Exit, Form, FrontierMethod, Numbering, Options, Pass, Walk,
+};
 use phiscope_syntax::{Language, Notation};
 
 fn one_of<T: Copy + Send + Sync>(all: &'static [T], id: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
@@ -58,6 +60,15 @@ pub(crate) struct Source {
     /// Fold copies while renaming
     #[arg(long)]
     fold_copies: bool,
+    /// The order in which a block's children in the dominator tree are renamed
+    #[arg(long, default_value = "source", value_parser = one_of(Children::ALL, Children::id))]
+    children: Children,
+    /// The version of a first definition; 0 gives way to a value on entry that is used
+    #[arg(long, default_value = "1", value_parser = one_of(Numbering::ALL, Numbering::id))]
+    first_version: Numbering,
+    /// Add one exit block, and with `edge` an edge to it from the entry
+    #[arg(long, default_value = "none", value_parser = one_of(Exit::ALL, Exit::id))]
+    exit: Exit,
 }
 
 impl Source {
@@ -66,6 +77,7 @@ impl Source {
         (options.form, options.walk, options.algorithm) = (self.form, self.walk, self.algorithm);
         (options.dominators, options.frontiers, options.fold_copies) =
             (self.dominators, self.frontiers, self.fold_copies);
+        (options.children, options.numbering, options.exit) = (self.children, self.first_version, self.exit);
         options
     }
 }
@@ -75,17 +87,35 @@ pub(crate) struct Pipeline {
     #[command(flatten)]
     pub(crate) source: Source,
     /// The passes to run, in order
-    #[arg(long, value_name = "P,Q", value_delimiter = ',', value_parser = one_of(Pass::ALL, Pass::id))]
-    pub(crate) passes: Option<Vec<Pass>>,
+    #[arg(long, value_name = "P,Q", value_parser = calls, long_help = list_passes())]
+    passes: Vec<Vec<Call>>,
     /// How to spell phis [default: set-get for Bril, else phi]
     #[arg(long, value_parser = one_of(Notation::ALL, Notation::id))]
     pub(crate) notation: Option<Notation>,
+}
+
+impl Pipeline {
+    pub(crate) fn passes(&self) -> Option<Vec<Call>> {
+        (!self.passes.is_empty()).then(|| self.passes.concat())
+    }
+}
+
+fn calls(text: &str) -> Result<Vec<Call>, String> {
+    Call::parse_all(text).map_err(|refusal| format!("{refusal}; {}", refusal.hint))
+}
+
+fn list_passes() -> String {
+    let line = |pass: &Pass| format!("\n  {}\n      {}", pass.usage(), pass.summary());
+    format!("The passes to run, in order:{}", Pass::ALL.iter().map(line).collect::<String>())
 }
 
 #[derive(Args)]
 pub(crate) struct Analyze {
     #[command(flatten)]
     pub(crate) source: Source,
+    /// The variable or array whose sparse graph and chains are printed [default: the one assigned most often]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) variable: Option<String>,
     /// Print JSON
     #[arg(long)]
     pub(crate) json: bool,
@@ -143,6 +173,7 @@ pub(crate) struct Draw {
 pub(crate) enum Picture {
     Cfg,
     Dominators,
+    PostDominators,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -104,3 +104,12 @@ impl Input {
         (&text[first..last], start - first..text.ceil_char_boundary(span.end as usize).min(last) - first)
     }
 }
+
+/// The function that a picture, or a pass with arguments, is about.
+pub(crate) fn meant(program: &Program, source: &Source) -> usize {
+    source
+        .function
+        .as_ref()
+        .and_then(|name| program.find(name))
+        .unwrap_or_else(|| phiscope_story::Run::default_function(program))
+}

@@ -3,6 +3,7 @@
 mod analyze;
 mod arguments;
 mod input;
+mod links;
 mod steps;
 mod transform;
 

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use phiscope_draw::{Plan, TreePlan, View};
 use phiscope_ir::Span;
-use phiscope_story::{Request, Run, Story, plain};
+use phiscope_story::{Request, Story, Tree, plain};
 use phiscope_syntax::Diagnostic;
 use serde::Serialize;
 
 use crate::arguments::{Draw, Format, Picture, Pipeline, Trace};
-use crate::input::Input;
+use crate::input::{Input, meant};
 use crate::{Failure, Outcome};
 
 #[derive(Serialize)]
@@ -28,9 +28,9 @@ struct Step<'a> {
     pseudocode: Option<&'a str>,
 }
 
-fn request(pipeline: &Pipeline) -> Request {
+pub(crate) fn request(pipeline: &Pipeline) -> Request {
     let mut request = Request::default();
-    (request.passes, request.options) = (pipeline.passes.clone(), pipeline.source.options());
+    (request.passes, request.options) = (pipeline.passes(), pipeline.source.options());
     request
 }
 
@@ -38,8 +38,12 @@ pub(crate) fn trace(Trace { pipeline, json }: &Trace, out: &mut dyn Write) -> Ou
     let input = Input::read(&pipeline.source)?;
     let (program, chosen) = input.parse(&pipeline.source)?;
     for index in chosen.clone() {
-        let story =
-            Story::new(&input.text, &program, index, &request(pipeline)).map_err(|error| input.fail(&[error]))?;
+        let mut request = request(pipeline);
+        request
+            .passes
+            .iter_mut()
+            .for_each(|calls| calls.retain(|call| !call.is_local() || index == meant(&program, &pipeline.source)));
+        let story = Story::new(&input.text, &program, index, &request).map_err(|error| input.fail(&[error]))?;
         let steps = steps(&story);
         if *json {
             write!(out, "{}", if index == chosen.start { "{\"functions\":[" } else { "," })?;
@@ -77,26 +81,30 @@ fn steps(story: &Story) -> Steps<'_> {
 
 pub(crate) fn draw(Draw { pipeline, view, step, format, layout, attributes }: &Draw, out: &mut dyn Write) -> Outcome {
     let input = Input::read(&pipeline.source)?;
-    let (program, chosen) = input.parse(&pipeline.source)?;
-    let index = if chosen.len() == 1 { chosen.start } else { Run::default_function(&program) };
+    let (program, _) = input.parse(&pipeline.source)?;
+    let index = meant(&program, &pipeline.source);
     let mut request = request(pipeline);
     request.in_full = *attributes;
     // The input alone is drawn with no room kept for phis. A tree or a step needs the passes to have run.
     if step.is_none() && *view == Picture::Cfg {
         request.passes.get_or_insert_default();
+    } else if *view == Picture::PostDominators {
+        request.passes.get_or_insert(vec![phiscope_engine::Pass::ControlDependence.into()]);
     }
     let story = Story::new(&input.text, &program, index, &request).map_err(|error| input.fail(&[error]))?;
-    if *view == Picture::Dominators && !story.has_tree() {
-        return Err(Failure::Call("these passes find no dominator tree to draw".into()));
-    }
     let last = story.last_step();
     if let Some(step) = step.filter(|&step| step > last) {
         return Err(Failure::Call(format!("there is no step {step}: the steps go from 0 to {last}")));
     }
     let frame = story.frame(step.unwrap_or(last));
+    if *view != Picture::Cfg
+        && (frame.tree() == Tree::None || (frame.tree() == Tree::PostDominators) != (*view == Picture::PostDominators))
+    {
+        return Err(Failure::Call("the pass of that step does not have this tree to draw".into()));
+    }
     let focus = frame.telling().focus;
     let plan = || {
-        Plan::new(&story, *layout, &[])
+        Plan::new(&frame, *layout, &[])
             .map_err(|error| input.fail(&[Diagnostic::error(Span::default(), error.to_string())]))
     };
     let picture = match (view, format) {
@@ -104,10 +112,10 @@ pub(crate) fn draw(Draw { pipeline, view, step, format, layout, attributes }: &D
             phiscope_draw::svg(&phiscope_draw::flow_scene(&frame, &focus, &plan()?, &View::WHOLE))
         }
         (Picture::Cfg, Format::Json) => phiscope_draw::flow_json(&frame, &plan()?),
-        (Picture::Dominators, Format::Svg) => {
-            phiscope_draw::svg(&phiscope_draw::tree_scene(&frame, &focus, &TreePlan::new(&story), &View::WHOLE))
+        (_, Format::Svg) => {
+            phiscope_draw::svg(&phiscope_draw::tree_scene(&frame, &focus, &TreePlan::new(&frame), &View::WHOLE))
         }
-        (Picture::Dominators, Format::Json) => phiscope_draw::tree_json(&frame, &TreePlan::new(&story)),
+        (_, Format::Json) => phiscope_draw::tree_json(&frame, &TreePlan::new(&frame)),
     };
     Ok(out.write_all(picture.as_bytes())?)
 }

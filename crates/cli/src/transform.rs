@@ -7,7 +7,7 @@ use phiscope_ir::{Fault, Interpreter, Silent, Span};
 use phiscope_syntax::{Diagnostic, Language, Program, Severity};
 
 use crate::arguments::{Opt, Pipeline, Run};
-use crate::input::Input;
+use crate::input::{Input, meant};
 use crate::{Failure, Outcome};
 
 fn apply(input: &Input, pipeline: &Pipeline, program: &mut Program, functions: Range<usize>) -> Outcome {
@@ -15,9 +15,12 @@ fn apply(input: &Input, pipeline: &Pipeline, program: &mut Program, functions: R
     if let Some(notation) = pipeline.notation.filter(|notation| !language.notations().contains(notation)) {
         return Err(Failure::Call(format!("{} cannot spell the notation `{}`", language.title(), notation.id())));
     }
-    for function in &mut program.functions_mut()[functions] {
-        for pass in pipeline.passes.iter().flatten() {
-            pass.run(function, pipeline.source.options(), &mut Silent)
+    let mut request = crate::steps::request(pipeline);
+    request.passes.get_or_insert_default();
+    let (calls, meant) = (request.calls(program), meant(program, &pipeline.source));
+    for index in functions {
+        for call in calls.iter().filter(|call| index == meant || !call.is_local()) {
+            call.run(&mut program.functions_mut()[index], request.options, &mut Silent)
                 .map_err(|refusal| input.fail(&[phiscope_story::refused(refusal)]))?;
         }
     }

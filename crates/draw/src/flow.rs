@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use cranelift_entity::EntityRef;
-use phiscope_ir::{Block, Inst};
+use phiscope_ir::{Block, EdgeKind, Inst};
 use phiscope_story::{BlockView, Focus, Frame, Line, Mention, Piece, Presence, columns};
 use phiscope_syntax::Slot;
 
+use crate::arcs::arcs;
 use crate::metrics::{COLUMN, HEADER, LINE, PADDING, wrap};
 use crate::plan::{Fold, summary};
 use crate::scene::{arrow, classes, clip, longest_middle};
-use crate::{Form, Plan, Rect, Run, Scene, Shape};
+use crate::{Form, Part, Plan, Rect, Run, Scene, Shape};
 
 /// Below this scale code cannot be read, and blocks show only their names; below the second, not even those.
 const CODE_SCALE: f32 = 0.36;
@@ -41,9 +42,10 @@ pub(crate) struct Relation {
 }
 
 impl Relation {
-    pub(crate) fn new(frame: &Frame, view: &View) -> Relation {
+    pub(crate) fn new(frame: &Frame, focus: &Focus, view: &View) -> Relation {
         let pointed = if let Mention::Block(block) = view.pointed { Some(block) } else { None };
-        let mut frontier: Vec<Block> = pointed.into_iter().flat_map(|block| frame.story().frontier(block)).collect();
+        let pointed = pointed.filter(|&block| frame.function().has_block(block));
+        let mut frontier = pointed.map_or(focus.frontier.clone(), |block| frame.dominance().frontier(block));
         frontier.sort_unstable();
         Relation { pointed, frontier }
     }
@@ -51,7 +53,12 @@ impl Relation {
     pub(crate) fn classes(&self, frame: &Frame, block: Block) -> [(&'static str, bool); 3] {
         [
             ("pointed", self.pointed == Some(block)),
-            ("dominated", self.pointed.is_some_and(|above| frame.story().dominates(above, block))),
+            (
+                "dominated",
+                self.pointed.is_some_and(|above| {
+                    frame.function().has_block(block) && frame.dominance().dominates(above, block)
+                }),
+            ),
             ("frontier", self.frontier.binary_search(&block).is_ok()),
         ]
     }
@@ -101,14 +108,23 @@ pub fn flow_scene(frame: &Frame, focus: &Focus, plan: &Plan, view: &View) -> Sce
         );
         let class = classes(
             "edge",
-            &[&[("back", route.back), ("lit", is_lit), ("heavy", is_heavy)][..], &presence_classes(presence)].concat(),
+            &[
+                &[
+                    ("back", route.back),
+                    ("lit", is_lit),
+                    ("heavy", is_heavy),
+                    ("added", frame.function().edge(*edge).kind == EdgeKind::Added),
+                ][..],
+                &presence_classes(presence),
+            ]
+            .concat(),
         );
         // A lit edge goes on top of those whose track it shares.
         (if is_lit { &mut lit } else { &mut shapes }).push(Shape::new(
             format!("e{}", edge.index()),
             class,
             (0.0, 0.0),
-            Form::Group(parts, None),
+            Form::Group(parts, Some(Part::Edge(*edge))),
         ));
     }
     for (class, path) in ["distant", "distant back"].into_iter().zip(distant).filter(|(_, path)| !path.is_empty()) {
@@ -116,8 +132,8 @@ pub fn flow_scene(frame: &Frame, focus: &Focus, plan: &Plan, view: &View) -> Sce
     }
     shapes.append(&mut lit);
 
-    let painter = Painter { frame, focus, plan, view, relation: Relation::new(frame, view) };
-    let layers = [("edges", shapes), ("blocks", painter.blocks())];
+    let painter = Painter { frame, focus, plan, view, relation: Relation::new(frame, focus, view) };
+    let layers = [("edges", shapes), ("blocks", painter.blocks()), ("arcs", arcs(frame, plan, view))];
     let shapes = layers.map(|(name, shapes)| Shape::new(name, name, (0.0, 0.0), Form::Group(shapes, None))).into();
     Scene { width: geometry.width, height: geometry.height, shapes }
 }
@@ -163,6 +179,7 @@ impl Painter<'_> {
             ("current", self.focus.block.is_some_and(|current| self.is_within(current, block))),
             ("involved", self.word(block).is_some()),
             ("marked", state.marked),
+            ("selected", self.focus.selected.contains(&block)),
             ("collapsed", matches!(self.plan.folds[block], Fold::Closed(_))),
             ("far", self.view.scale < CODE_SCALE),
         ];
@@ -200,7 +217,7 @@ impl Painter<'_> {
         } else if columns(name) as f32 * 2.0 * COLUMN < rect.width {
             parts.push(Shape::text("title", (rect.width / 2.0, rect.height / 2.0 + 9.0), name));
         }
-        Shape::new(format!("b{}", block.index()), class, (rect.x, rect.y), Form::Group(parts, Some(block)))
+        Shape::new(format!("b{}", block.index()), class, (rect.x, rect.y), Form::Group(parts, Some(Part::Block(block))))
     }
 
     fn code(&self, block: Block, rect: Rect, parts: &mut Vec<Shape>) {
@@ -242,6 +259,7 @@ impl Painter<'_> {
                 ("new", line.is_new),
                 ("struck", line.struck),
                 ("current", is_current),
+                ("differs", self.focus.differing.contains(&line.inst)),
                 ("defines", defines),
                 ("uses", uses),
             ],
@@ -275,7 +293,7 @@ fn merge(mut runs: Vec<Run>) -> Vec<Run> {
 impl Plan {
     /// What a step is about, for a view to keep in sight: its line if it has one, or else its block.
     pub fn spot(&self, frame: &Frame, focus: &Focus) -> Option<Rect> {
-        let block = focus.inst.map(|inst| frame.story().function().block_of(inst)).or(focus.block)?;
+        let block = focus.inst.map(|inst| frame.function().block_of(inst)).or(focus.block)?;
         let rect = self.rect(block);
         let Some((_, line, _)) = self.lines(frame, block).find(|&(inst, ..)| Some(inst) == focus.inst) else {
             return Some(Rect { height: rect.height.min(HEADER + 10.0 * LINE), ..rect });
@@ -285,8 +303,8 @@ impl Plan {
     }
 
     /// The block's lines at this step, each with its top and its height.
-    fn lines<'a>(&'a self, frame: &'a Frame, block: Block) -> impl Iterator<Item = (Inst, f32, f32)> + 'a {
-        let shown = frame.story().function().all_insts(block).filter(|&inst| self.rows[inst] > 0 && frame.shows(inst));
+    pub(crate) fn lines<'a>(&'a self, frame: &'a Frame, block: Block) -> impl Iterator<Item = (Inst, f32, f32)> + 'a {
+        let shown = frame.function().all_insts(block).filter(|&inst| self.rows[inst] > 0 && frame.shows(inst));
         shown.scan(HEADER, |top, inst| {
             let height = self.rows[inst] as f32 * LINE;
             Some((inst, std::mem::replace(top, *top + height), height))

@@ -125,6 +125,14 @@ impl Layout {
 }
 
 impl Geometry {
+    /// Adds a margin on the left and on the right.
+    pub(crate) fn widen(&mut self, margin: f32) {
+        self.boxes.iter_mut().for_each(|rect| rect.x += margin);
+        let points = self.routes.iter_mut().flat_map(|route| route.points.iter_mut().chain([&mut route.label]));
+        points.for_each(|point| point.x += margin);
+        self.width += 2.0 * margin;
+    }
+
     /// Moves a drawing so that it starts at the origin.
     fn framed(graph: &Graph, mut boxes: Vec<Rect>, mut routes: Vec<Route>) -> Geometry {
         let label = |(route, link): (&Route, &Link)| Rect {

@@ -41,13 +41,18 @@ impl Serialize for Number {
     }
 }
 
+/// The root of the post-dominator tree is no block of the function.
+fn name(function: &Function, block: Block) -> &str {
+    if function.has_block(block) { function.block_name(block) } else { "exit" }
+}
+
 fn placed(function: &Function, block: Block, Rect { x, y, width, height }: Rect) -> Box<'_> {
-    Box { name: function.block_name(block), x: Number(x), y: Number(y), width: Number(width), height: Number(height) }
+    Box { name: name(function, block), x: Number(x), y: Number(y), width: Number(width), height: Number(height) }
 }
 
 fn line<'a>(function: &'a Function, from: Block, to: Block, points: &[Point], label: &'a str) -> Line<'a> {
     let points = points.iter().map(|point| [Number(point.x), Number(point.y)]).collect();
-    Line { from: function.block_name(from), to: function.block_name(to), points, label }
+    Line { from: name(function, from), to: name(function, to), points, label }
 }
 
 fn write(width: f32, height: f32, blocks: Vec<Box>, edges: Vec<Line>) -> String {
@@ -56,7 +61,7 @@ fn write(width: f32, height: f32, blocks: Vec<Box>, edges: Vec<Line>) -> String 
 }
 
 pub fn flow_json(frame: &Frame, plan: &Plan) -> String {
-    let (function, geometry) = (frame.story().function(), &plan.geometry);
+    let (function, geometry) = (frame.function(), &plan.geometry);
     let blocks = plan.blocks.iter().zip(&geometry.boxes).map(|(&block, &rect)| placed(function, block, rect));
     let edges = plan.edges.iter().zip(&geometry.routes);
     let edges = edges.map(|((edge, label, _), route)| {
@@ -66,8 +71,8 @@ pub fn flow_json(frame: &Frame, plan: &Plan) -> String {
 }
 
 pub fn tree_json(frame: &Frame, plan: &TreePlan) -> String {
-    let (function, mut blocks, mut edges) = (frame.story().function(), Vec::new(), Vec::new());
-    for &block in function.blocks() {
+    let (function, mut blocks, mut edges) = (frame.function(), Vec::new(), Vec::new());
+    for &block in function.blocks().iter().chain(Some(&frame.tree_root()).filter(|&&root| root != function.entry())) {
         let Some((parent, rect)) = frame.tree_parent(block).zip(plan.rect(block)) else { continue };
         blocks.push(placed(function, block, rect));
         edges.extend(

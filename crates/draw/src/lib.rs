@@ -1,5 +1,6 @@
 //! Layout, and a frame as a scene of keyed shapes. This crate knows no DOM.
 
+mod arcs;
 mod curved;
 mod flow;
 mod geometry;
@@ -16,6 +17,6 @@ pub use flow::{View, flow_scene};
 pub use geometry::{Geometry, Graph, Layout, Link, Point, Rect, Route};
 pub use json::{flow_json, tree_json};
 pub use plan::{BLOCK_LIMIT, Plan, TooLarge};
-pub use scene::{Form, Run, Scene, Shape};
+pub use scene::{Form, Part, Run, Scene, Shape};
 pub use svg::svg;
 pub use tree::{TreePlan, tree_scene};

@@ -1,8 +1,9 @@
-//! Where a story's blocks and edges are drawn. Each block has its largest size, so nothing moves between steps.
+//! Where blocks and edges are drawn, for all the steps that share a graph. Each block has its largest size, so
+//! nothing moves between those steps.
 
 use cranelift_entity::SecondaryMap;
 use phiscope_ir::{Block, Edge, Function, Inst};
-use phiscope_story::{Story, columns};
+use phiscope_story::{Frame, columns};
 
 use crate::loops::Loops;
 use crate::metrics::{BADGE, COLUMN, HEADER, LINE, PADDING, room, small_width, wrap};
@@ -42,8 +43,13 @@ pub struct Plan {
 
 impl Plan {
     /// `collapsed` lists the headers of the loops that are drawn as one box.
-    pub fn new(story: &Story, layout: Layout, collapsed: &[Block]) -> Result<Plan, TooLarge> {
-        let function = story.function();
+    pub fn new(frame: &Frame, layout: Layout, collapsed: &[Block]) -> Result<Plan, TooLarge> {
+        Plan::beside(frame, None, layout, collapsed)
+    }
+
+    /// With room in each block for the code of `other` too, which has the same graph, so that both get one layout.
+    pub fn beside(frame: &Frame, other: Option<&Frame>, layout: Layout, collapsed: &[Block]) -> Result<Plan, TooLarge> {
+        let function = frame.function();
         for (size, what, limit) in
             [(function.blocks().len(), "blocks", BLOCK_LIMIT), (function.edges().count(), "edges", EDGE_LIMIT)]
         {
@@ -60,7 +66,11 @@ impl Plan {
 
         let (mut graph, mut edges, mut drawn) = (Graph::default(), Vec::new(), std::collections::HashSet::new());
         let mut rows = SecondaryMap::new();
-        graph.sizes = blocks.iter().map(|&block| size(story, block, folds[block], &mut rows)).collect();
+        for &block in &blocks {
+            let own = size(frame, block, folds[block], &mut rows);
+            let theirs = other.map_or(own, |other| size(other, block, folds[block], &mut SecondaryMap::new()));
+            graph.sizes.push((own.0.max(theirs.0), own.1.max(theirs.1)));
+        }
         for edge in function.edges() {
             let data = function.edge(edge);
             let (from, to) = (boxes[data.from], boxes[data.to]);
@@ -72,7 +82,8 @@ impl Plan {
             graph.links.push(Link { from, to, label_width: small_width(&label).ceil() as i32 });
             edges.push((edge, label));
         }
-        let geometry = layout.arrange(&graph);
+        let mut geometry = layout.arrange(&graph);
+        geometry.widen(if frame.has_arcs() { crate::arcs::REACH } else { 0.0 });
         let extents = geometry.routes.iter().map(|route| Rect::around(&route.points).grown(20.0));
         let edges = edges.into_iter().zip(extents).map(|((edge, label), extent)| (edge, label, extent)).collect();
         Ok(Plan { geometry, graph, blocks, edges, boxes, folds, rows })
@@ -139,20 +150,16 @@ pub(crate) fn summary(size: usize) -> String {
 }
 
 /// A block's width and height. Notes in `rows` how many rows each of its instructions takes at most.
-fn size(story: &Story, block: Block, fold: Fold, rows: &mut SecondaryMap<Inst, usize>) -> (i32, i32) {
+fn size(frame: &Frame, block: Block, fold: Fold, rows: &mut SecondaryMap<Inst, usize>) -> (i32, i32) {
     let (mut widest, mut height) = (0, 0);
     if let Fold::Closed(size) = fold {
         (widest, height) = (summary(size).len(), 1);
     } else {
-        for inst in story.function().all_insts(block) {
+        let [first, last] = [frame.epoch().start, frame.epoch().end - 1].map(|step| frame.story().frame(step));
+        for line in first.lines(block) {
             // A load that becomes a copy changes its text, so what is removed in the end is measured then too.
-            let steps = [Some(0), story.function().is_removed(inst).then(|| story.last_step())];
-            for line in steps
-                .into_iter()
-                .flatten()
-                .map(|step| story.frame(step).line(inst))
-                .filter(|line| !line.pieces.is_empty())
-            {
+            let inst = line.inst;
+            for line in std::iter::once(line).chain(frame.function().is_removed(inst).then(|| last.line(inst))) {
                 let wrapped = wrap(line);
                 widest = wrapped.iter().map(|row| room(row)).fold(widest, usize::max);
                 rows[inst] = rows[inst].max(wrapped.len());
@@ -160,7 +167,7 @@ fn size(story: &Story, block: Block, fold: Fold, rows: &mut SecondaryMap<Inst, u
             height += rows[inst];
         }
     }
-    let name = columns(&story.block_name(block)) + if fold == Fold::NoLoop { 0 } else { 2 };
+    let name = columns(&frame.story().block_name(block)) + if fold == Fold::NoLoop { 0 } else { 2 };
     let width = (name as f32 * COLUMN + BADGE).max(widest as f32 * COLUMN);
     ((width + 2.0 * PADDING).ceil() as i32, (HEADER + height as f32 * LINE + 5.0) as i32)
 }

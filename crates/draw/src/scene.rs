@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use phiscope_ir::Block;
+use phiscope_ir::{Block, Edge};
 use phiscope_story::Mention;
 
 use crate::{Point, Rect};
@@ -37,8 +37,14 @@ pub enum Form {
     /// SVG path data.
     Path(String),
     Text(Vec<Run>),
-    /// Shapes that move together, and the block that they draw, if any.
-    Group(Vec<Shape>, Option<Block>),
+    /// Shapes that move together, and what they draw.
+    Group(Vec<Shape>, Option<Part>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Block(Block),
+    Edge(Edge),
 }
 
 /// Text in one style.

@@ -3,12 +3,12 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use phiscope_ir::Block;
-use phiscope_story::{Focus, Frame, Story, columns};
+use phiscope_story::{Focus, Frame, columns};
 
 use crate::flow::Relation;
 use crate::metrics::COLUMN;
 use crate::scene::{classes, rounded};
-use crate::{Form, Point, Rect, Scene, Shape, View};
+use crate::{Form, Part, Point, Rect, Scene, Shape, View};
 
 const HEIGHT: f32 = 24.0;
 const LEVEL: f32 = 42.0;
@@ -49,16 +49,16 @@ impl Outline {
 }
 
 impl TreePlan {
-    pub fn new(story: &Story) -> TreePlan {
-        let function = story.function();
-        let width = |block| (columns(&story.block_name(block)) as f32 * COLUMN + 22.0).max(40.0).round();
+    pub fn new(frame: &Frame) -> TreePlan {
+        let (function, root) = (frame.function(), frame.tree_root());
+        let width = |block| (columns(&frame.tree_name(block)) as f32 * COLUMN + 22.0).max(40.0).round();
         let mut children: SecondaryMap<Block, Vec<Block>> = SecondaryMap::new();
         function
             .blocks()
             .iter()
-            .filter_map(|&block| Some((story.idom(block)?, block)))
+            .filter_map(|&block| Some((frame.last_parent(block)?, block)))
             .for_each(|(parent, block)| children[parent].push(block));
-        let (mut order, mut next) = (vec![function.entry()], 0);
+        let (mut order, mut next) = (vec![root], 0);
         while let Some(&block) = order.get(next) {
             order.extend(&children[block]);
             next += 1;
@@ -77,12 +77,12 @@ impl TreePlan {
             outlines[block] = outline;
         }
 
-        let Outline { levels, shift } = &outlines[function.entry()];
+        let Outline { levels, shift } = &outlines[root];
         let (left, right) =
             levels.iter().fold((f32::MAX, f32::MIN), |(left, right), level| (left.min(level.0), right.max(level.1)));
         let mut nodes: SecondaryMap<Block, Option<Rect>> = SecondaryMap::new();
         for block in order {
-            let parent = story.idom(block).and_then(|parent| nodes[parent]);
+            let parent = frame.last_parent(block).and_then(|parent| nodes[parent]);
             let (x, y) =
                 parent.map_or((-left - shift, 0.0), |parent| (parent.centre().x + offsets[block], parent.y + LEVEL));
             nodes[block] = Some(Rect { x: x - width(block) / 2.0, y, width: width(block), height: HEIGHT });
@@ -107,7 +107,7 @@ pub(crate) fn branch(parent: Rect, child: Rect) -> Vec<Point> {
 }
 
 pub fn tree_scene(frame: &Frame, focus: &Focus, plan: &TreePlan, view: &View) -> Scene {
-    let relation = Relation::new(frame, view);
+    let relation = Relation::new(frame, focus, view);
     let (mut edges, mut lit, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
     for (block, rect) in plan.nodes.iter().filter_map(|(block, rect)| Some((block, (*rect)?))) {
         let Some(parent) = frame.tree_parent(block) else { continue };
@@ -137,14 +137,14 @@ pub fn tree_scene(frame: &Frame, focus: &Focus, plan: &TreePlan, view: &View) ->
             ];
             let parts = vec![
                 Shape::rect("box", (0.0, 0.0), rect.width, HEIGHT, HEIGHT / 2.0),
-                Shape::text("name", (rect.width / 2.0, 16.5), frame.story().block_name(block)),
+                Shape::text("name", (rect.width / 2.0, 16.5), frame.tree_name(block)),
             ];
             let class = classes("node", &[&roles[..], &relation.classes(frame, block)].concat());
             nodes.push(Shape::new(
                 format!("b{}", block.index()),
                 class,
                 (rect.x, rect.y),
-                Form::Group(parts, Some(block)),
+                Form::Group(parts, frame.function().has_block(block).then_some(Part::Block(block))),
             ));
         }
     }

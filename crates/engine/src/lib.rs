@@ -2,13 +2,21 @@
 //!
 //! Read them in the order in which they run: `order`, `dominators`, `frontiers`, `liveness`, `place`, `rename`.
 //! `mem2reg` puts the same placement to work on stack slots, and `braun` does without all of them.
+//! To use one without its steps, see [`algorithms`].
 
+pub mod algorithms;
 mod analysis;
 pub mod braun;
+mod call;
+pub mod chains;
 pub mod control;
+mod dominance;
 pub mod dominators;
+pub mod exit;
 mod flow;
+mod fresh;
 pub mod frontiers;
+mod listen;
 pub mod liveness;
 pub mod loops;
 pub mod mem2reg;
@@ -16,10 +24,13 @@ mod options;
 pub mod order;
 mod passes;
 pub mod place;
+mod refusal;
 pub mod rename;
 mod sets;
 mod sites;
+pub mod spill;
 mod ssa;
+mod strict;
 mod trace;
 mod unassigned;
 mod uses;
@@ -27,7 +38,10 @@ mod versions;
 pub mod walk;
 
 pub use analysis::{BlockFacts, analyze};
-pub use options::{Algorithm, DominatorMethod, Form, FrontierMethod, Options, Walk};
-pub use passes::{Pass, Refusal};
-pub use trace::{Event, Log, Phase, Tracer};
+pub use call::{Call, PIPELINE_LIMIT};
+pub use dominance::Dominance;
+pub use options::{Algorithm, Children, DominatorMethod, Exit, Form, FrontierMethod, Numbering, Options, Walk};
+pub use passes::Pass;
+pub use refusal::Refusal;
+pub use trace::{Event, Log, Phase, Scaffolding, Tracer};
 pub use unassigned::{Unassigned, unassigned};

@@ -54,7 +54,7 @@ pub(crate) fn run(function: &Function, options: Options, trace: &mut impl Tracer
 
 pub(crate) fn find(skeleton: &Skeleton, trace: &mut impl Tracer) {
     trace.tell(Phase::Loops);
-    let Skeleton { graph, order, dominators } = skeleton;
+    let Skeleton { graph, order, dominators, .. } = skeleton;
     let subtrees = dominators.subtrees(order);
     let dominates = |above: Block, below: Block| {
         subtrees[below.index()].0.wrapping_sub(subtrees[above.index()].0) < subtrees[above.index()].1

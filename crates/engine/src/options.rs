@@ -77,6 +77,34 @@ choices! {
     }
 }
 
+choices! {
+    /// The order in which a block's children in the dominator tree are renamed.
+    Children {
+        Source "source",
+        ReversePostorder "reverse-postorder",
+    }
+}
+
+choices! {
+    /// What is added to the graph before any pass runs.
+    Exit {
+        None "none",
+        /// One block that every return leads to.
+        Block "block",
+        /// That block, and an edge to it from the entry, as in Cytron's paper.
+        Edge "edge",
+    }
+}
+
+choices! {
+    /// The version of a variable's first definition.
+    Numbering {
+        FromOne "1",
+        /// 0, unless that is needed for the value on entry.
+        FromZero "0",
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
@@ -89,4 +117,63 @@ pub struct Options {
     pub walk: Walk,
     /// Whether a copy's uses take its source, so that the copy disappears.
     pub fold_copies: bool,
+    pub children: Children,
+    pub exit: Exit,
+    pub numbering: Numbering,
+}
+
+#[derive(Clone, Copy)]
+struct Switch(bool);
+
+impl Switch {
+    const ALL: &[Switch] = &[Switch(false), Switch(true)];
+
+    fn id(self) -> &'static str {
+        if self.0 { "on" } else { "off" }
+    }
+}
+
+macro_rules! settings {
+    ($($key:literal $choices:ident |$options:ident, $value:ident| $get:expr, $set:expr;)*) => {
+        /// Options by the words that flags and links have for them.
+        impl Options {
+            pub const KEYS: &[&str] = &[$($key),*];
+
+            /// The values that `key` takes, the default first.
+            pub fn values(key: &str) -> Vec<&'static str> {
+                match key {
+                    $($key => $choices::ALL.iter().map(|value| value.id()).collect(),)*
+                    _ => Vec::new(),
+                }
+            }
+
+            /// `None` if the choice is left to the pass.
+            pub fn get(&self, key: &str) -> Option<&'static str> {
+                match key {
+                    $($key => { let $options = self; Option::<$choices>::from($get).map($choices::id) })*
+                    _ => None,
+                }
+            }
+
+            /// A key or a value that is not known changes nothing.
+            pub fn set(&mut self, key: &str, word: &str) {
+                match key {
+                    $($key if let Some(&$value) = $choices::ALL.iter().find(|value| value.id() == word) => { let $options = self; $set })*
+                    _ => {}
+                }
+            }
+        }
+    };
+}
+
+settings! {
+    "algorithm" Algorithm |options, value| options.algorithm, options.algorithm = value;
+    "form" Form |options, value| options.form, options.form = Some(value);
+    "dominators" DominatorMethod |options, value| options.dominators, options.dominators = Some(value);
+    "frontiers" FrontierMethod |options, value| options.frontiers, options.frontiers = value;
+    "walk" Walk |options, value| options.walk, options.walk = value;
+    "fold-copies" Switch |options, value| Switch(options.fold_copies), options.fold_copies = value.0;
+    "children" Children |options, value| options.children, options.children = value;
+    "first-version" Numbering |options, value| options.numbering, options.numbering = value;
+    "exit" Exit |options, value| options.exit, options.exit = value;
 }

@@ -62,7 +62,7 @@ struct Renamer<'a, 'e, T> {
 pub(crate) fn rename(
     editor: &mut Editor<impl Tracer>,
     skeleton: &Skeleton,
-    Options { walk, fold_copies, .. }: Options,
+    Options { walk, fold_copies, numbering, .. }: Options,
 ) {
     editor.trace.tell(Phase::Rename(walk));
     let mut renamer =
@@ -74,6 +74,7 @@ pub(crate) fn rename(
     }
 
     walk.over(skeleton, &mut renamer);
+    renamer.versions.finish(renamer.editor, numbering);
 }
 
 impl<T: Tracer> Visitor for Renamer<'_, '_, T> {

@@ -45,6 +45,12 @@ impl Survey {
         }
     }
 
+    /// A phi that the input has.
+    pub(crate) fn merge(&mut self, var: Var, block: Block) {
+        self.write(var, block);
+        self.merged.push((var, block));
+    }
+
     pub(crate) fn finish(self) -> Sites {
         let keys = self.last.len();
         Sites {
@@ -62,8 +68,7 @@ impl Sites {
         let mut survey = Survey::new(function);
         for &block in function.blocks().iter().filter(|&&block| order.reaches(block)) {
             for var in function.phis(block).map(|phi| function.inst(phi).defs[0]) {
-                survey.write(var, block);
-                survey.merged.push((var, block));
+                survey.merge(var, block);
             }
             for inst in function.body(block) {
                 function.inst(inst).uses().for_each(|(_, var)| survey.read(var, block, inst));

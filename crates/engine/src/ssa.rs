@@ -1,19 +1,20 @@
 //! SSA construction: the graph's analyses, then phis, then names.
 
-use phiscope_ir::{Editor, Function, Var};
+use phiscope_ir::{Editor, Function, Silent, Var};
 
 use crate::dominators::Dominators;
 use crate::flow::FlowGraph;
 use crate::order::Order;
 use crate::place::Method;
 use crate::sites::Sites;
-use crate::{Form, Options, Refusal, Tracer, rename};
+use crate::{Children, Form, Options, Refusal, Tracer, rename};
 
 /// What depends on the graph alone, and so holds while phis and names change.
 pub(crate) struct Skeleton {
     pub(crate) graph: FlowGraph,
     pub(crate) order: Order,
     pub(crate) dominators: Dominators,
+    pub(crate) children: Children,
 }
 
 impl Skeleton {
@@ -21,7 +22,12 @@ impl Skeleton {
         let graph = FlowGraph::of(function);
         let order = Order::find(&graph, trace);
         let dominators = Dominators::find(&graph, &order, options.dominators, trace)?;
-        Ok(Skeleton { graph, order, dominators })
+        Ok(Skeleton { graph, order, dominators, children: options.children })
+    }
+
+    /// By the default methods, which refuse nothing.
+    pub(crate) fn plain(function: &Function) -> Skeleton {
+        Skeleton::of(function, Options::default(), &mut Silent).expect("only sets have a limit")
     }
 }
 

@@ -4,8 +4,8 @@ use phiscope_ir::{Edit, Trace};
 
 use crate::dominators::{fingers, semi, sets};
 use crate::{
-    DominatorMethod, Form, FrontierMethod, Walk, braun, control, frontiers, liveness, loops, mem2reg, order, place,
-    rename, walk,
+    DominatorMethod, Form, FrontierMethod, Walk, braun, chains, control, exit, frontiers, liveness, loops, mem2reg,
+    order, place, rename, spill, walk,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,24 @@ pub enum Phase {
     Loops,
     PostDominators,
     Dependence,
+    Exit,
+    Spill,
+    Repair,
+    /// Filling the tentative phis of a repair.
+    Tentative,
+    Unite,
+    Accesses {
+        sparse: bool,
+    },
+    Link {
+        sparse: bool,
+        walk: Walk,
+    },
 }
+
+/// The edits after this take away what an analysis put into the function only to show it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scaffolding;
 
 macro_rules! events {
     ($($(#[$doc:meta])* $variant:ident($event:ty),)*) => {
@@ -47,6 +64,10 @@ macro_rules! events {
 events! {
     Begin(Phase),
     Edit(Edit),
+    Scaffolding(Scaffolding),
+    Exit(exit::Event),
+    Spill(spill::Event),
+    Chains(chains::Event),
     Order(order::Event),
     Fingers(fingers::Event),
     Sets(sets::Event),
@@ -99,6 +120,12 @@ impl Log {
         &self.events
     }
 
+    /// Keeps only what is needed to show the result of each phase, from here on too.
+    pub fn abridge(&mut self) {
+        self.abridged = true;
+        self.events.retain(is_essential);
+    }
+
     pub fn is_abridged(&self) -> bool {
         self.abridged
     }
@@ -111,6 +138,7 @@ fn is_essential(event: &Event) -> bool {
         event,
         Event::Begin(_)
             | Event::Edit(_)
+            | Event::Scaffolding(_)
             | Event::Order(order::Event::Finish { .. } | order::Event::Unreachable(_))
             | Event::Fingers(Root(_) | Only { .. } | Assign { .. })
             | Event::Sets(sets::Event::Start(_) | sets::Event::Pick { .. })
@@ -121,8 +149,7 @@ fn is_essential(event: &Event) -> bool {
 impl Trace<Event> for Log {
     fn emit(&mut self, event: Event) {
         if !self.abridged && self.events.len() == self.limit {
-            self.abridged = true;
-            self.events.retain(is_essential);
+            self.abridge();
         }
         if !self.abridged || is_essential(&event) {
             self.events.push(event);

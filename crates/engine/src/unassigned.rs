@@ -17,11 +17,24 @@ pub struct Unassigned {
     pub path: Vec<Block>,
 }
 
+impl Unassigned {
+    /// The path in words, with its middle left out if it is long.
+    pub fn route(&self, function: &Function) -> String {
+        let mut path: Vec<&str> = self.path.iter().map(|&block| function.block_name(block)).collect();
+        if path.len() > 12 {
+            path.splice(6..path.len() - 5, ["…"]);
+        }
+        path.join(" → ")
+    }
+}
+
 /// Up to `most` variables with such a use. One that no assignment reaches at all is an input, and not listed.
 pub fn unassigned(function: &Function, most: usize) -> Vec<Unassigned> {
-    if function.signature().has_slots {
-        return Vec::new();
-    }
+    if function.signature().has_slots { Vec::new() } else { missed(function, most, &|_| true, true) }
+}
+
+/// Uses of `wanted` names that a path reaches with no assignment; if `mixed`, only those that another reaches with one.
+pub(crate) fn missed(function: &Function, most: usize, wanted: &dyn Fn(Var) -> bool, mixed: bool) -> Vec<Unassigned> {
     let graph = FlowGraph::of(function);
     let order = Order::find(&graph, &mut Silent);
     let sites = Sites::of_names(function, &order);
@@ -33,7 +46,7 @@ pub fn unassigned(function: &Function, most: usize) -> Vec<Unassigned> {
 
     let find = |var: Var| {
         let assigned = sites.assigned.of(var);
-        if assigned.is_empty() || is_param[var] {
+        if assigned.is_empty() && mixed || is_param[var] || !wanted(var) {
             return None;
         }
         let live_in = Some(liveness.walk(var, &mut Silent)).filter(|live_in| live_in.contains(graph.entry()))?;
@@ -52,8 +65,9 @@ pub fn unassigned(function: &Function, most: usize) -> Vec<Unassigned> {
         };
         spread(assigned.to_vec(), &mut with);
         spread(Some(graph.entry()).filter(|&entry| !assigns.contains(entry)).into_iter().collect(), &mut without);
-        let &(block, reader) =
-            sites.exposed.of(var).iter().find(|&&(block, _)| with.contains(block) && without.contains(block))?;
+        without.insert(graph.entry());
+        let is_missed = |block| without.contains(block) && (!mixed || with.contains(block));
+        let &(block, reader) = sites.exposed.of(var).iter().find(|&&(block, _)| is_missed(block))?;
         let mut path: Vec<Block> = std::iter::successors(Some(block), |&block| parents[block]).collect();
         path.reverse();
         Some(Unassigned { var, reader, path })

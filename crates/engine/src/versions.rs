@@ -2,24 +2,53 @@
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use phiscope_ir::{Editor, Instruction, Op, Type, Var};
+use phiscope_ir::{Editor, Function, Instruction, Op, Type, Var};
 
-use crate::Tracer;
+use crate::fresh::FreshNames;
+use crate::{Numbering, Tracer};
 
 #[derive(Default)]
-pub(crate) struct Versions(SecondaryMap<Var, (PackedOption<Var>, u32)>);
+pub(crate) struct Versions {
+    /// Each variable's name on entry, and how many definitions it has had.
+    counts: SecondaryMap<Var, (PackedOption<Var>, u32)>,
+    /// Each definition's variable and name.
+    made: Vec<(Var, Var)>,
+    /// Where other names stay as they are, a variable's first definition keeps its name too, and new ones must
+    /// avoid them all.
+    among: Option<FreshNames>,
+}
 
 impl Versions {
+    pub(crate) fn among_others(function: &Function) -> Versions {
+        let mut versions = Versions { among: Some(FreshNames::default()), ..Versions::default() };
+        function.signature().params.iter().for_each(|&param| versions.counts[param].1 = 1);
+        versions
+    }
+
     /// It is made when it is first needed.
     pub(crate) fn on_entry(&mut self, editor: &mut Editor<impl Tracer>, var: Var) -> Var {
-        let name = self.0[var].0.expand().unwrap_or_else(|| editor.add_version(var, 0, None));
-        self.0[var].0 = name.into();
+        let known = self.counts[var].0.expand().or(self.among.as_ref().map(|_| var));
+        let name = known.unwrap_or_else(|| editor.add_version(var, 0, None));
+        self.counts[var].0 = name.into();
         name
     }
 
     pub(crate) fn next(&mut self, editor: &mut Editor<impl Tracer>, var: Var, ty: Option<Type>) -> Var {
-        self.0[var].1 += 1;
-        editor.add_version(var, self.0[var].1, ty)
+        self.counts[var].1 += 1;
+        match (&mut self.among, self.counts[var].1) {
+            (Some(_), 1) => var,
+            (Some(fresh), _) => fresh.like(editor, var),
+            (None, version) => self.made.push_mut((var, editor.add_version(var, version, ty))).1,
+        }
+    }
+
+    /// Only at the end is it known which values on entry nothing has asked for.
+    pub(crate) fn finish(&self, editor: &mut Editor<impl Tracer>, numbering: Numbering) {
+        for &(var, name) in self.made.iter().filter(|_| numbering == Numbering::FromZero) {
+            if let (None, Some(version)) = (self.counts[var].0.expand(), editor.name(name).version) {
+                editor.set_version(name, version - 1);
+            }
+        }
     }
 }
 

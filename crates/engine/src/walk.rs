@@ -3,9 +3,9 @@
 
 use phiscope_ir::{Block, Edge};
 
-use crate::Walk;
 use crate::sets::Lists;
 use crate::ssa::Skeleton;
+use crate::{Children, Walk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -38,10 +38,11 @@ enum Visit {
 }
 
 impl Walk {
-    pub(crate) fn over(self, Skeleton { graph, order, dominators }: &Skeleton, visitor: &mut impl Visitor) {
-        let children = match self {
-            Walk::Dominators => dominators.children(graph),
-            Walk::Edges => Lists::group(graph.size(), &order.tree),
+    pub(crate) fn over(self, Skeleton { graph, order, dominators, children }: &Skeleton, visitor: &mut impl Visitor) {
+        let children = match (self, children) {
+            (Walk::Dominators, Children::Source) => dominators.children(graph.blocks().iter().copied()),
+            (Walk::Dominators, _) => dominators.children(order.reverse_postorder()),
+            (Walk::Edges, _) => Lists::group(graph.size(), &order.tree),
         };
         let mut stack = vec![Visit::Enter(graph.entry(), None)];
         while let Some(visit) = stack.pop() {

@@ -11,6 +11,7 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Builder {
     function: Function,
+    last: Option<Block>,
     types: FxHashMap<Box<str>, Type>,
 }
 
@@ -31,7 +32,7 @@ impl Builder {
         function.defs.reserve(insts);
         function.operands.reserve(insts * 3 / 2);
         function.strings.reserve(text);
-        Builder { function, types: FxHashMap::default() }
+        Builder { function, ..Builder::default() }
     }
 
     pub fn signature_mut(&mut self) -> &mut Signature {
@@ -68,14 +69,14 @@ impl Builder {
     /// A nameless block after all others.
     pub fn add_block(&mut self, span: Span) -> Block {
         let block = self.function.blocks.push(BlockData { span, ..BlockData::default() });
-        self.function.order.push(block);
+        self.function.link(block, self.last.replace(block));
         block
     }
 
     /// A nameless block before all others, and so the entry.
     pub fn add_entry(&mut self) -> Block {
-        let block = self.add_block(Span::default());
-        self.function.order.rotate_right(1);
+        let block = self.function.blocks.push(BlockData { added: true, ..BlockData::default() });
+        self.function.link(block, None);
         block
     }
 

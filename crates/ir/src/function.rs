@@ -1,6 +1,7 @@
 //! A function and the ways to read it. `Builder` makes one and `Editor` changes one.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use cranelift_entity::PrimaryMap;
 use smallvec::SmallVec;
@@ -11,7 +12,9 @@ use crate::{Block, Edge, Inst, Instruction, Op, Operand, Span, Text, Type, Var};
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub(crate) signature: Signature,
-    pub(crate) order: Vec<Block>,
+    /// The blocks are a linked list, so that moving one costs nothing. `order` is read off it when it is asked for.
+    pub(crate) first: Option<Block>,
+    pub(crate) order: OnceLock<Vec<Block>>,
     pub(crate) blocks: PrimaryMap<Block, BlockData>,
     pub(crate) edges: PrimaryMap<Edge, EdgeData>,
     pub(crate) insts: PrimaryMap<Inst, InstData>,
@@ -33,6 +36,8 @@ pub struct Signature {
     pub declared: bool,
     /// Whether the language has names assigned only once, and keeps its variables in stack slots.
     pub has_slots: bool,
+    /// Whether the language spells the type of each result, and has neither arrays nor constant operands.
+    pub is_typed: bool,
     pub span: Span,
     pub comment: Text,
 }
@@ -42,6 +47,10 @@ pub struct BlockData {
     pub name: Text,
     pub span: Span,
     pub comment: Text,
+    /// Whether it is an entry or exit that the program did not have.
+    pub added: bool,
+    pub(crate) previous: Option<Block>,
+    pub(crate) next: Option<Block>,
     pub(crate) phis: Vec<Inst>,
     pub(crate) body: SmallVec<[Inst; 4]>,
     pub(crate) incoming: SmallVec<[Edge; 4]>,
@@ -69,6 +78,10 @@ pub enum EdgeKind {
     Jump,
     Arm,
     Case,
+    /// Taken by an exception or a computed jump, so that no block can be put on it.
+    Abnormal,
+    /// It leads to an added exit, and no run takes it. It comes after the block's other edges.
+    Added,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -102,12 +115,26 @@ impl Function {
     }
 
     pub fn entry(&self) -> Block {
-        self.order[0]
+        self.first.expect("a function has a block")
     }
 
     /// The blocks, in the order in which they are printed.
     pub fn blocks(&self) -> &[Block] {
-        &self.order
+        self.order.get_or_init(|| std::iter::successors(self.first, |&block| self.next(block)).collect())
+    }
+
+    /// The block that is printed after this one.
+    pub fn next(&self, block: Block) -> Option<Block> {
+        self.blocks[block].next
+    }
+
+    pub fn previous(&self, block: Block) -> Option<Block> {
+        self.blocks[block].previous
+    }
+
+    /// False for a block that has been removed, or that only a later state of the function has.
+    pub fn has_block(&self, block: Block) -> bool {
+        self.first == Some(block) || self.blocks.get(block).is_some_and(|data| data.previous.is_some())
     }
 
     /// One more than the highest block index, for sizing tables.
@@ -136,13 +163,46 @@ impl Function {
         &self.blocks[block].outgoing
     }
 
+    /// The edges out of `block` that a run can take.
+    pub fn arms(&self, block: Block) -> &[Edge] {
+        match self.outgoing(block) {
+            [rest @ .., last] if self.edges[*last].kind == EdgeKind::Added => rest,
+            all => all,
+        }
+    }
+
+    /// Whether a run leaves the function from this block.
+    pub fn is_exit(&self, block: Block) -> bool {
+        self.arms(block).is_empty() && !self.blocks[block].added
+    }
+
+    /// Whether this is the added exit, which no run enters.
+    pub fn is_added_exit(&self, block: Block) -> bool {
+        self.blocks[block].added && self.first != Some(block)
+    }
+
+    /// Whether control runs along the edge with no jump taken. The false arm of a branch does, into the next block.
+    pub fn falls_through(&self, edge: Edge) -> bool {
+        let EdgeData { from, to, kind, .. } = self.edges[edge];
+        let is_false_arm = || {
+            self.terminator(from).is_some_and(|last| self.insts[last].op.is_two_way()) && self.outgoing(from)[1] == edge
+        };
+        self.next(from) == Some(to) && (kind == EdgeKind::FallThrough || is_false_arm())
+    }
+
+    /// Whether the edge leads from a split to a merge. Those of an added entry or exit never count as that.
+    pub fn is_critical(&self, edge: Edge) -> bool {
+        let EdgeData { from, to, .. } = self.edges[edge];
+        self.arms(from).len() > 1 && self.incoming(to).len() > 1 && !self.blocks[from].added && !self.blocks[to].added
+    }
+
     #[inline]
     pub fn edge(&self, edge: Edge) -> &EdgeData {
         &self.edges[edge]
     }
 
     pub fn edges(&self) -> impl DoubleEndedIterator<Item = Edge> + '_ {
-        self.order.iter().flat_map(|&block| self.outgoing(block)).copied()
+        self.blocks().iter().flat_map(|&block| self.outgoing(block)).copied()
     }
 
     pub fn phis(&self, block: Block) -> impl DoubleEndedIterator<Item = Inst> + '_ {
@@ -152,6 +212,11 @@ impl Function {
     /// The instructions after the phis.
     pub fn body(&self, block: Block) -> impl DoubleEndedIterator<Item = Inst> + '_ {
         self.blocks[block].body.iter().copied().filter(|&inst| !self.is_removed(inst))
+    }
+
+    /// The body with what has been removed from it. `Editor::insert` counts places in this.
+    pub fn places(&self, block: Block) -> &[Inst] {
+        &self.blocks[block].body
     }
 
     /// The phis, then the body.
@@ -176,7 +241,7 @@ impl Function {
 
     /// The instruction that ends `block`. Without one the block falls through, or returns if it has no edge.
     pub fn terminator(&self, block: Block) -> Option<Inst> {
-        self.blocks[block].body.last().copied().filter(|&inst| self.insts[inst].op.is_terminator())
+        self.body(block).next_back().filter(|&inst| self.insts[inst].op.is_terminator())
     }
 
     #[inline]
@@ -217,6 +282,19 @@ impl Function {
         })
     }
 
+    /// The spelling less all that looks like a version: `x`, for `x`, `x.1` and `x.1.2`.
+    pub fn family(&self, var: Var) -> Text {
+        let stem = self.names[var].stem;
+        let mut base = self.text(stem);
+        while let Some((rest, digits)) = base.rsplit_once('.')
+            && !rest.is_empty()
+            && digits.parse::<u32>().is_ok()
+        {
+            base = rest;
+        }
+        Text(Span { end: stem.0.start + base.len() as u32, ..stem.0 })
+    }
+
     #[inline]
     pub fn text(&self, text: Text) -> &str {
         &self.strings[text.0.range()]
@@ -238,6 +316,11 @@ impl Function {
     }
 
     pub(crate) fn append(&mut self, block: Block, new: Instruction) -> Inst {
+        self.insert(block, self.blocks[block].body.len(), new)
+    }
+
+    /// A phi goes after the block's phis, whatever `place` is.
+    pub(crate) fn insert(&mut self, block: Block, place: usize, new: Instruction) -> Inst {
         let defs = (self.defs.len()..self.defs.len() + new.defs.len()).into();
         let operands = (self.operands.len()..self.operands.len() + new.operands.len()).into();
         self.defs.extend_from_slice(new.defs);
@@ -246,7 +329,7 @@ impl Function {
         let inst = self.insts.push(InstData { op, removed: false, block, defs, operands, text, ty, span, comment });
         match op {
             Op::Phi => self.blocks[block].phis.push(inst),
-            _ => self.blocks[block].body.push(inst),
+            _ => self.blocks[block].body.insert(place, inst),
         }
         inst
     }

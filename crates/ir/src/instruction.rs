@@ -2,6 +2,9 @@
 
 use crate::{Span, Text, Type, Var};
 
+/// The array that spills use. Each call has its own, where all others are shared.
+pub const SPILL_AREA: &str = "spill";
+
 /// An instruction, borrowed from a function or on its way into one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Instruction<'a> {
@@ -119,6 +122,11 @@ pub enum Effect {
 }
 
 impl Op {
+    /// Whether it is a test, with a true edge and then a false one.
+    pub fn is_two_way(self) -> bool {
+        matches!(self, Op::If(_))
+    }
+
     pub fn is_terminator(self) -> bool {
         matches!(self, Op::Jump | Op::If(_) | Op::Switch | Op::Branch | Op::Return | Op::Foreign(Effect::Terminator))
     }

@@ -7,6 +7,7 @@ mod function;
 mod ids;
 mod instruction;
 mod interpret;
+mod reshape;
 mod trace;
 mod verify;
 
@@ -14,7 +15,8 @@ pub use build::Builder;
 pub use edit::{Edit, Editor};
 pub use function::{BlockData, EdgeData, EdgeKind, Function, Name, Signature};
 pub use ids::{Block, Edge, Inst, Span, Text, Type, Var};
-pub use instruction::{Binary, Effect, Instruction, Op, Operand, Primitive, Unary};
+pub use instruction::{Binary, Effect, Instruction, Op, Operand, Primitive, SPILL_AREA, Unary};
 pub use interpret::{Fault, Finished, Interpreter, RunError};
+pub use reshape::Reshape;
 pub use trace::{Silent, Trace};
 pub use verify::{Violation, verify, verify_ssa};

@@ -22,22 +22,32 @@ fn require(holds: bool, function: &Function, block: Block, problem: impl FnOnce(
 pub fn verify(function: &Function) -> Result<(), Violation> {
     for (place, &block) in function.blocks().iter().enumerate() {
         let check = |holds: bool, problem: &str| require(holds, function, block, || problem.to_owned());
-        let (incoming, outgoing) = (function.incoming(block), function.outgoing(block));
+        let (incoming, outgoing) = (function.incoming(block), function.arms(block));
         check(place > 0 || incoming.is_empty(), "the entry has a predecessor")?;
-        for &edge in outgoing {
+        for &edge in function.outgoing(block) {
             let data = function.edge(edge);
             let listed = function.incoming(data.to).get(data.position as usize) == Some(&edge);
-            check(data.from == block && listed, "an edge is not listed at both of its ends")?;
+            check(
+                data.from == block && listed && function.has_block(data.to),
+                "an edge is not listed at both of its ends",
+            )?;
             let falls_far = data.kind == EdgeKind::FallThrough && function.blocks().get(place + 1) != Some(&data.to);
             check(!falls_far, "control falls through to a block that is not the next")?;
         }
+        let is_listed =
+            |&edge: &crate::Edge| function.edge(edge).to == block && function.has_block(function.edge(edge).from);
+        check(incoming.iter().all(is_listed), "an edge that leads here has gone")?;
         for phi in function.phis(block) {
             check(function.inst(phi).operands.len() == incoming.len(), "a phi lacks an operand per incoming edge")?;
         }
         let early = function.body(block).rev().skip(1).any(|inst| function.inst(inst).op.is_terminator());
         check(!early, "a terminator is not the last instruction")?;
         let fits = match function.terminator(block).map(|inst| function.inst(inst)) {
-            None => outgoing.len() <= 1,
+            None => match outgoing {
+                [] => function.next(block).is_none() || function.signature.has_slots,
+                [only] => function.edge(*only).kind == EdgeKind::FallThrough,
+                _ => false,
+            },
             Some(last) => match last.op {
                 Op::Jump => outgoing.len() == 1,
                 Op::If(_) => outgoing.len() == 2,

@@ -1,6 +1,10 @@
-//! The function at every step: its final state, and for each instruction what to undo to get an earlier one.
+//! The function at every step. While its graph stays the same it is one `Code`: a final state, and for each
+//! instruction what to undo to get an earlier one. A new pass or a change to the graph starts another.
 
-use cranelift_entity::SecondaryMap;
+use std::cell::OnceCell;
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use phiscope_engine::Dominance;
 use phiscope_ir::{Block, Edit, Function, Inst, Instruction, Op, Operand};
 use phiscope_syntax::{Slot, Token};
 
@@ -10,7 +14,11 @@ use crate::{Frame, Mention, Piece};
 #[derive(Debug)]
 pub(crate) struct Code {
     pub(crate) function: Function,
-    pub(crate) new_phis: usize,
+    /// The first step that shows it.
+    pub(crate) since: Time,
+    pub(crate) dominance: OnceCell<Dominance>,
+    /// Each block's place in the function's order.
+    pub(crate) places: OnceCell<SecondaryMap<Block, usize>>,
     /// When each instruction is removed, and when it becomes a copy, with what it was.
     died: SecondaryMap<Inst, Option<Time>>,
     copied: SecondaryMap<Inst, Option<(Time, Op)>>,
@@ -35,10 +43,12 @@ pub struct Line {
 }
 
 impl Code {
-    pub(crate) fn new(input: Function) -> Code {
+    pub(crate) fn new(input: Function, since: Time) -> Code {
         Code {
             function: input,
-            new_phis: 0,
+            since,
+            dominance: OnceCell::new(),
+            places: OnceCell::new(),
             died: SecondaryMap::new(),
             copied: SecondaryMap::new(),
             born: SecondaryMap::new(),
@@ -47,46 +57,48 @@ impl Code {
     }
 
     pub(crate) fn record(&mut self, now: Time, edit: Edit) {
+        // No step shows what an instruction was before the step that it is first seen at.
+        let was_seen = |inst| now > self.since.max(self.born[inst]);
         match edit {
-            Edit::SetDef { inst, index, .. } => {
+            Edit::SetDef { inst, index, .. } if was_seen(inst) => {
                 let old = self.function.inst(inst).defs[index as usize];
                 self.overwritten[inst].add(now, (Slot::Def(index), Operand::Name(old)));
             }
-            Edit::SetOperand { inst, index, .. } => {
+            Edit::SetOperand { inst, index, .. } if was_seen(inst) => {
                 let old = self.function.inst(inst).operands[index as usize];
                 self.overwritten[inst].add(now, (Slot::Operand(index), old));
             }
             Edit::MakeCopy(inst) => self.copied[inst] = Some((now, self.function.inst(inst).op)),
-            Edit::Remove(inst) => {
-                self.died[inst] = Some(now);
-                self.new_phis -= usize::from(self.function.inst(inst).op == Op::Phi);
-            }
+            Edit::Remove(inst) if now > self.since => self.died[inst] = Some(now),
+            Edit::AddPhi { .. } | Edit::Insert { .. } => self.born[Inst::new(self.function.inst_count())] = now,
             _ => {}
         }
         self.function.apply(edit);
-        if let Edit::AddPhi { block, .. } = edit
-            && let Some(phi) = self.function.phis(block).next_back()
-        {
-            self.born[phi] = now;
-            self.new_phis += 1;
-        }
     }
 }
 
 impl Frame<'_> {
-    /// Every line that the block has at any step, as it reads at this one. Jumps have none: edges show them.
+    /// Every line that the block has while the graph is this one, as it reads at this step. Jumps have none: edges
+    /// show them.
     pub fn lines(&self, block: Block) -> impl Iterator<Item = Line> + '_ {
-        self.story.function().all_insts(block).map(|inst| self.line(inst)).filter(|line| !line.pieces.is_empty())
+        let is_ever_shown = |&inst: &Inst| self.code.died[inst].is_some() || !self.function().is_removed(inst);
+        self.function()
+            .all_insts(block)
+            .filter(is_ever_shown)
+            .map(|inst| self.line(inst))
+            .filter(|line| !line.pieces.is_empty())
     }
 
     /// Whether the instruction is in the picture at this step.
     pub fn shows(&self, inst: Inst) -> bool {
-        let (code, is_last) = (&self.story.code, self.time as usize == self.story.last_step());
-        code.born[inst] <= self.time && !(is_last && code.died[inst].is_some())
+        let is_last = self.time as usize == self.story.last_step();
+        let is_gone =
+            self.code.died[inst].map_or(self.function().is_removed(inst), |died| is_last && died <= self.time);
+        self.code.born[inst] <= self.time && !is_gone
     }
 
     pub fn line(&self, inst: Inst) -> Line {
-        let (story, code) = (self.story, &self.story.code);
+        let (story, code) = (self.story, self.code);
         let last = code.function.inst(inst);
         let (mut defs, mut operands) = (last.defs.to_vec(), last.operands.to_vec());
         let place = |slot| match slot {

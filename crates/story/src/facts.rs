@@ -1,10 +1,12 @@
 //! What the algorithms of one pass hold, at every step.
 
 use cranelift_entity::SecondaryMap;
+use phiscope_engine::chains::{Access, Link};
 use phiscope_engine::loops::EdgeClass;
 use phiscope_engine::mem2reg::slots::Obstacle;
-use phiscope_ir::{Block, Edge, Operand, Var};
+use phiscope_ir::{Block, Edge, Inst, Operand, Var};
 
+use crate::Tree;
 use crate::history::{History, Table, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +18,9 @@ pub(crate) enum Visit {
 
 #[derive(Debug, Default)]
 pub(crate) struct Facts {
+    pub(crate) tree: Tree,
+    /// How many phis the pass has added and kept.
+    pub(crate) new_phis: usize,
     /// The depth-first search: its innermost block, where it entered each block from, and how deep that is.
     pub(crate) search_top: History<Option<Block>>,
     pub(crate) search_parent: SecondaryMap<Block, (Option<Block>, usize)>,
@@ -70,6 +75,16 @@ pub(crate) struct Facts {
     pub(crate) exits: Table<Block, ()>,
     pub(crate) ipdom: Table<Block, Option<Block>>,
     pub(crate) depends: Table<Block, Block>,
+    pub(crate) exits_found: History<()>,
+
+    /// The names with several definitions, and the phis made for them.
+    pub(crate) several: History<(Var, u32)>,
+    pub(crate) tentative: History<Inst>,
+
+    pub(crate) accesses: Table<Block, Access>,
+    pub(crate) links: History<Link>,
+    /// The value that leaves each block, and whether the block is a node of the sparse graph.
+    pub(crate) leaving: Table<Block, (Var, bool)>,
 }
 
 #[derive(Clone, Copy, Debug)]

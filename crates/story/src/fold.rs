@@ -1,8 +1,8 @@
 //! Building a story from the input, the edits and the events, and from nothing else.
 
 use cranelift_entity::SecondaryMap;
-use phiscope_engine::{Event, Log};
-use phiscope_ir::{Block, Var};
+use phiscope_engine::{Call, Event, Log};
+use phiscope_ir::{Edit, Function, Op, Var};
 use phiscope_syntax::Program;
 
 use crate::code::Code;
@@ -11,30 +11,29 @@ use crate::history::Time;
 use crate::story::{Happening, Step, Subject};
 use crate::{Chapter, Story, TRACE_LIMIT, names, phases};
 
+/// Each step that changes the graph keeps a copy of the function. A pass may keep this many blocks and instructions.
+const COPY_LIMIT: usize = 1_000_000;
+
 impl Story {
-    pub(crate) fn fold(source: &str, program: &Program, index: usize, in_full: bool, logs: &[Log]) -> Story {
+    pub(crate) fn fold(source: &str, program: &Program, index: usize, in_full: bool, logs: Vec<(Call, Log)>) -> Story {
         let (input, language) = (program.functions()[index].clone(), program.language());
         let line_starts = std::iter::once(0).chain(source.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
-        let (variables, steps, chapters, facts, found, subtrees, levels) = Default::default();
-        let places = input.blocks().iter().copied().zip(0..).collect();
-        let edge_count = input.edges().count();
-        let (source, looks, code) = (source.to_owned(), names::looks(&input), Code::new(input));
+        let (variables, steps, chapters, facts, found, passes) = Default::default();
+        let (source, looks, codes) = (source.to_owned(), names::looks(&input), vec![Code::new(input.clone(), 0)]);
         let mut story = Story {
             source,
             line_starts,
             language,
             in_full,
-            code,
+            input,
+            codes,
             looks,
             variables,
             steps,
             chapters,
             facts,
-            places,
-            edge_count,
+            passes,
             found,
-            subtrees,
-            levels,
         };
 
         story.open(Chapter { title: phases::title(None), steps: 0..0, phase: None, pass: 0, abridged: false });
@@ -43,13 +42,12 @@ impl Story {
             let subject = phases::blocks::record(&mut story.found, story.steps.len() as Time, event);
             story.step(Happening::Syntax(event), subject);
         }
-        logs.iter().for_each(|log| story.fold_pass(log));
+        logs.into_iter().for_each(|(call, log)| story.fold_pass(call, log));
         story.step(Happening::End, (None, None));
-        if logs.is_empty() {
+        if story.facts.is_empty() {
             story.facts.push(Facts::default());
         }
         story.list_variables();
-        story.number_subtrees();
         story
     }
 
@@ -62,15 +60,39 @@ impl Story {
         self.chapters.last_mut().expect("a chapter is opened first").steps.end += 1;
     }
 
+    /// The code that `now` shows, which is a new one if `is_apart` and none has started then.
+    fn code(&mut self, now: Time, is_apart: bool) -> &mut Code {
+        if is_apart && self.codes.last().is_some_and(|code| code.since < now) {
+            self.codes.push(Code::new(self.function().clone(), now));
+        }
+        self.codes.last_mut().expect("the input is the first")
+    }
+
     /// An event that is no step of its own, an edit above all, takes effect with the step that follows it.
-    fn fold_pass(&mut self, log: &Log) {
+    fn fold_pass(&mut self, call: Call, mut log: Log) {
+        if copies(&log, self.function()) > COPY_LIMIT {
+            log.abridge();
+        }
         let (mut facts, pass, abridged) = (Facts::default(), self.facts.len(), log.is_abridged());
+        self.code(self.steps.len() as Time, pass > 0);
+        let mut is_over = false;
         for &event in log.events() {
             // An abridged phase has only its opening step, which shows the phase's result.
-            let now = (self.steps.len() - usize::from(abridged)) as Time;
+            let now = if is_over { Time::MAX } else { (self.steps.len() - usize::from(abridged)) as Time };
             match event {
-                Event::Edit(edit) => self.code.record(now, edit),
+                Event::Edit(edit) => {
+                    match edit {
+                        Edit::AddPhi { .. } => facts.new_phis += 1,
+                        Edit::Remove(inst) if !is_over && self.function().inst(inst).op == Op::Phi => {
+                            facts.new_phis = facts.new_phis.saturating_sub(1)
+                        }
+                        _ => {}
+                    }
+                    self.code(now, matches!(edit, Edit::Reshape(_))).record(now, edit);
+                }
+                Event::Scaffolding(_) => is_over = true,
                 Event::Begin(phase) => {
+                    phases::begin(&mut facts, self.steps.len() as Time, phase);
                     self.open(Chapter {
                         title: phases::title(Some(phase)),
                         steps: 0..0,
@@ -81,8 +103,7 @@ impl Story {
                     self.step(Happening::Engine(event), (None, None));
                 }
                 _ => {
-                    if let Some(subject) =
-                        phases::record(&mut facts, &self.code.function, now, event).filter(|_| !abridged)
+                    if let Some(subject) = phases::record(&mut facts, self.function(), now, event).filter(|_| !abridged)
                     {
                         self.step(Happening::Engine(event), subject);
                     }
@@ -90,34 +111,23 @@ impl Story {
             }
         }
         self.facts.push(facts);
+        self.passes.push(call);
     }
 
     fn list_variables(&mut self) {
         let mut is_subject: SecondaryMap<Var, bool> = SecondaryMap::new();
         for var in self.steps.iter().filter_map(|step| step.subject.1) {
-            is_subject[self.code.function.name(var).variable] = true;
+            is_subject[self.function().name(var).variable] = true;
         }
         self.variables = self.function().names().filter(|&var| is_subject[var]).collect();
     }
+}
 
-    fn number_subtrees(&mut self) {
-        let mut children: SecondaryMap<Block, Vec<Block>> = SecondaryMap::new();
-        for &block in self.function().blocks() {
-            if let Some(parent) = self.idom(block) {
-                children[parent].push(block);
-            }
-        }
-        let (mut stack, mut count) = (Vec::from_iter(self.has_tree().then(|| (self.function().entry(), false))), 0);
-        while let Some((block, leaving)) = stack.pop() {
-            if leaving {
-                self.subtrees[block].end = count;
-            } else {
-                self.subtrees[block].start = count;
-                self.levels[block] = self.idom(block).map_or(0, |idom| self.levels[idom] + 1);
-                count += 1;
-                stack.push((block, true));
-                stack.extend(children[block].iter().map(|&child| (child, false)));
-            }
-        }
-    }
+/// About how many blocks and instructions the steps of a pass would keep copies of.
+fn copies(log: &Log, function: &Function) -> usize {
+    let steps = log.events().split(|event| !matches!(event, Event::Edit(_)));
+    let reshaping =
+        steps.filter(|edits| edits.iter().any(|edit| matches!(edit, Event::Edit(Edit::Reshape(_))))).count();
+    let added = log.events().iter().filter(|event| matches!(event, Event::Edit(Edit::Insert { .. }))).count();
+    reshaping.saturating_mul(function.block_count() + function.inst_count() + added + reshaping)
 }

@@ -1,10 +1,13 @@
 //! A frame is a step number. Everything in it is looked up when it is asked for.
 
-use phiscope_engine::{Event, Walk};
-use phiscope_ir::{Block, Edge, Inst, Span, Var};
+use std::ops::Range;
+
+use phiscope_engine::Event;
+use phiscope_ir::{Block, Edge, Function, Inst, Span, Var};
 use phiscope_syntax::Slot;
 
-use crate::facts::{Facts, Visit};
+use crate::code::Code;
+use crate::facts::Facts;
 use crate::history::Time;
 use crate::story::{Happening, Step};
 use crate::{Chapter, Piece, Story, phases};
@@ -16,6 +19,7 @@ pub struct Frame<'a> {
     pub(crate) step: &'a Step,
     pub(crate) chapter: &'a Chapter,
     pub(crate) facts: &'a Facts,
+    pub(crate) code: &'a Code,
     /// How many pages from the step's own its tables are turned.
     pub(crate) turns: isize,
 }
@@ -53,6 +57,11 @@ pub struct Focus {
     /// Whether the value in `slot` has just been read off the top of `var`'s stack.
     pub from_stack: bool,
     pub source: Span,
+    /// What the viewer has picked, and its iterated frontier. No step sets these, nor the next.
+    pub selected: Vec<Block>,
+    pub frontier: Vec<Block>,
+    /// Instructions that the other side of a comparison has not.
+    pub differing: Vec<Inst>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,6 +81,18 @@ pub struct BlockView {
     pub badge: String,
     /// Whether it is in the set that the algorithm is building, or on the path that it is walking.
     pub marked: bool,
+}
+
+/// An arrow drawn over the graph, between lines or between blocks.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Arc {
+    pub from: (Block, Option<Inst>),
+    pub to: (Block, Option<Inst>),
+    pub label: Piece,
+    /// Those to uses go down one side of the blocks, and all others down the other.
+    pub is_use: bool,
+    pub is_new: bool,
 }
 
 impl Telling {
@@ -119,12 +140,30 @@ impl<'a> Frame<'a> {
             step: &story.steps[step],
             chapter,
             facts: &story.facts[chapter.pass],
+            code: &story.codes[story.codes.partition_point(|code| code.since as usize <= step) - 1],
             turns: 0,
         }
     }
 
     pub fn story(&self) -> &'a Story {
         self.story
+    }
+
+    /// The function as it is at the last step that has this one's graph.
+    pub fn function(&self) -> &'a Function {
+        &self.code.function
+    }
+
+    /// The steps that have this one's graph and pass, and so can share a layout.
+    pub fn epoch(&self) -> Range<usize> {
+        let codes = &self.story.codes;
+        let next = codes.get(codes.partition_point(|code| code.since <= self.time));
+        self.code.since as usize..next.map_or(self.story.steps.len(), |next| next.since as usize)
+    }
+
+    /// The block's place in the order in which they are printed.
+    pub fn place(&self, block: Block) -> usize {
+        self.code.places.get_or_init(|| self.function().blocks().iter().copied().zip(0..).collect())[block]
     }
 
     pub fn chapter(&self) -> &'a Chapter {
@@ -143,7 +182,7 @@ impl<'a> Frame<'a> {
             Happening::Engine(event) => phases::tell(self, event),
             Happening::End => phases::ends::end(self),
         };
-        let (focus, function) = (&mut telling.focus, self.story.function());
+        let (focus, function) = (&mut telling.focus, self.function());
         (focus.block, focus.var) = self.step.subject;
         let spans = [
             Some(focus.source),
@@ -162,13 +201,13 @@ impl<'a> Frame<'a> {
         } else {
             Presence::Present
         };
-        let is_end = matches!(self.step.happening, Happening::End);
+        let is_end = matches!(self.step.happening, Happening::End) && !self.story.ends_in_analysis();
         let (badge, marked) = if is_end { Default::default() } else { phases::badge(self, block) };
         BlockView { presence, badge, marked }
     }
 
     pub fn edge(&self, edge: Edge) -> Presence {
-        let from = self.story.function().edge(edge).from;
+        let from = self.function().edge(edge).from;
         if self.time > 0 && self.time < self.story.found[from].1 {
             Presence::Pending
         } else if self.facts.unreachable[from].at(self.time).is_some() {
@@ -183,24 +222,17 @@ impl<'a> Frame<'a> {
         phases::edge_mark(self, edge)
     }
 
-    /// `None` if the block is not in the dominator tree yet, and otherwise its parent there so far.
-    pub fn tree_parent(&self, block: Block) -> Option<Option<Block>> {
-        self.facts.idom[block].at(self.time)
+    /// Whether any step with this graph has arcs.
+    pub fn has_arcs(&self) -> bool {
+        self.facts.links.last().is_some()
     }
 
-    /// Whether this step puts the block in the dominator tree.
-    pub fn joins_tree(&self, block: Block) -> bool {
-        self.tree_parent(block).is_some() && self.facts.idom[block].at(self.time.saturating_sub(1)).is_none()
-    }
-
-    /// Whether a walk down the dominator tree has entered the block and not left it.
-    pub fn on_tree_path(&self, block: Block) -> bool {
-        phases::walk::kind(self.chapter.phase) == Some(Walk::Dominators)
-            && self.facts.renaming[block].at(self.time) == Some(Visit::Open)
+    pub fn arcs(&self) -> Vec<Arc> {
+        phases::chains::arcs(self)
     }
 
     pub(crate) fn ends(&self, edge: Edge) -> (Block, Block) {
-        let edge = self.story.function().edge(edge);
+        let edge = self.function().edge(edge);
         (edge.from, edge.to)
     }
 }

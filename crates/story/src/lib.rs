@@ -2,20 +2,26 @@
 //! frame looks up what held at one step. This crate knows no geometry.
 
 mod code;
+mod compare;
 mod facts;
 mod fold;
 mod frame;
 mod history;
 mod names;
+mod offers;
 mod panel;
 mod phases;
 mod run;
 mod story;
 mod text;
+mod tree;
 
 pub use code::Line;
-pub use frame::{Algorithm, BlockView, Focus, Frame, Presence, Telling};
+pub use compare::{Comparison, Difference, Tally};
+pub use frame::{Algorithm, Arc, BlockView, Focus, Frame, Presence, Telling};
+pub use offers::{Bench, Offer, Selection};
 pub use panel::{Panel, Row, Stack, Stacks};
 pub use run::{Job, Request, Run, TRACE_LIMIT, refused, warnings};
 pub use story::{Chapter, Story, Stride};
 pub use text::{COLOURS, Mention, Piece, columns, plain};
+pub use tree::Tree;

@@ -97,8 +97,7 @@ impl Frame<'_> {
         headers: &'static [&'static str],
         cells: impl Fn(Block) -> Vec<Vec<Piece>>,
     ) -> Panel {
-        let (blocks, current) =
-            (self.story.function().blocks(), self.step.subject.0.map(|block| self.story.places[block]));
+        let (blocks, current) = (self.function().blocks(), self.step.subject.0.map(|block| self.place(block)));
         self.rows(title, headers, blocks.len(), current, |place| {
             [vec![self.cell(Some(blocks[place]))], cells(blocks[place])].concat()
         })

@@ -1,10 +1,10 @@
 //! A request makes a run: the program after its passes, and the story of one of its functions.
 
-use phiscope_engine::{Log, Options, Pass, Refusal, unassigned};
+use phiscope_engine::{Call, Log, Options, Pass, Refusal, unassigned};
 use phiscope_ir::{Function, Span};
 use phiscope_syntax::{Diagnostic, Language, Program, Severity};
 
-use crate::Story;
+use crate::{Comparison, Story};
 
 /// The most events that one pass may tell. Past it, the story has one step for each phase.
 pub const TRACE_LIMIT: usize = 500_000;
@@ -18,8 +18,10 @@ pub struct Request {
     /// Left out or not in the program: the function with the most blocks.
     pub function: Option<String>,
     /// Left out: the pass that builds SSA in the program's language.
-    pub passes: Option<Vec<Pass>>,
+    pub passes: Option<Vec<Call>>,
     pub options: Options,
+    /// Another way to build SSA, to set beside `options`.
+    pub compare: Option<Options>,
     /// Whether pictures show the attributes, alignment and metadata of LLVM IR.
     pub in_full: bool,
 }
@@ -31,15 +33,17 @@ pub struct Run {
     pub program: Program,
     /// The index of the function that the story is about.
     pub function: usize,
-    pub passes: Vec<Pass>,
     pub story: Story,
+    pub comparison: Option<Comparison>,
     /// Notes and warnings about the input.
     pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Request {
-    fn passes(&self, program: &Program) -> Vec<Pass> {
-        self.passes.clone().unwrap_or(vec![Pass::building_ssa(&program.functions()[0])])
+    /// The passes that run, with what the options add before them.
+    pub fn calls(&self, program: &Program) -> Vec<Call> {
+        let usual = || vec![Pass::building_ssa(&program.functions()[0]).into()];
+        self.options.exit.pass().map(Call::from).into_iter().chain(self.passes.clone().unwrap_or_else(usual)).collect()
     }
 }
 
@@ -54,7 +58,8 @@ enum Stage {
     Reading,
     Checking(Program),
     Tracing(Program, usize, Vec<Diagnostic>),
-    Telling(Program, usize, Vec<Diagnostic>, Vec<Log>),
+    Telling(Program, usize, Vec<Diagnostic>, Vec<(Call, Log)>),
+    Comparing(Box<Run>),
     /// With the number of functions that have been through the passes.
     Converting(Box<Run>, usize),
 }
@@ -71,6 +76,7 @@ impl<'s> Job<'s> {
             Stage::Checking(_) => "Looking for unassigned variables".to_owned(),
             Stage::Tracing(..) => "Finding the steps".to_owned(),
             Stage::Telling(..) => "Putting the steps together".to_owned(),
+            Stage::Comparing(_) => "Comparing".to_owned(),
             Stage::Converting(run, done) => {
                 format!("Converting function {} of {}", done + 1, run.program.functions().len())
             }
@@ -97,14 +103,24 @@ impl<'s> Job<'s> {
                 Stage::Telling(program, function, diagnostics, logs)
             }
             Stage::Telling(program, function, diagnostics, logs) => {
-                let (story, passes) =
-                    (Story::fold(source, &program, function, request.in_full, &logs), request.passes(&program));
-                Stage::Converting(Box::new(Run { program, function, passes, story, diagnostics }), 0)
+                let story = Story::fold(source, &program, function, request.in_full, logs);
+                Stage::Comparing(Box::new(Run { program, function, story, comparison: None, diagnostics }))
             }
+            Stage::Comparing(mut run) => match (request.compare, &mut run.comparison) {
+                (Some(other), None) => {
+                    run.comparison = Some(Comparison::new(&run, request, other).map_err(|error| vec![error])?);
+                    Stage::Comparing(run)
+                }
+                (_, Some(comparison)) if !comparison.is_tallied() => {
+                    comparison.tally_next(source, &run.program, run.function, request);
+                    Stage::Comparing(run)
+                }
+                _ => Stage::Converting(run, 0),
+            },
             Stage::Converting(mut run, done) => {
                 // A log that keeps nothing, and not `Silent`, so that the page has each algorithm only once.
-                for pass in &run.passes {
-                    pass.run(&mut run.program.functions_mut()[done], request.options, &mut Log::new(0))
+                for call in run.story.passes().iter().filter(|call| done == run.function || !call.is_local()) {
+                    call.run(&mut run.program.functions_mut()[done], request.options, &mut Log::new(0))
                         .map_err(|refusal| vec![refused(refusal)])?;
                 }
                 if done + 1 == run.program.functions().len() {
@@ -137,18 +153,20 @@ impl Run {
 impl Story {
     /// The story of the function at `index` of a program that was read from `source`. Each pass is verified.
     pub fn new(source: &str, program: &Program, index: usize, request: &Request) -> Result<Story, Diagnostic> {
-        Ok(Story::fold(source, program, index, request.in_full, &trace(program, index, request)?))
+        Ok(Story::fold(source, program, index, request.in_full, trace(program, index, request)?))
     }
 }
 
-fn trace(program: &Program, index: usize, request: &Request) -> Result<Vec<Log>, Diagnostic> {
+fn trace(program: &Program, index: usize, request: &Request) -> Result<Vec<(Call, Log)>, Diagnostic> {
     let (mut function, mut logs) = (program.functions()[index].clone(), Vec::new());
-    for pass in request.passes(program) {
-        pass.run(&mut function, request.options, logs.push_mut(Log::new(TRACE_LIMIT))).map_err(refused)?;
-        pass.verify(&function).map_err(|violation| {
-            let error = Diagnostic::error(Span::default(), format!("`{}` gave a wrong result {violation}", pass.id()));
+    for call in request.calls(program) {
+        let mut log = Log::new(TRACE_LIMIT);
+        call.run(&mut function, request.options, &mut log).map_err(refused)?;
+        call.pass.verify(&function).map_err(|violation| {
+            let error = Diagnostic::error(Span::default(), format!("`{call}` gave a wrong result {violation}"));
             error.hint("this is a fault in phiscope, not in your program: please report it")
         })?;
+        logs.push((call, log));
     }
     Ok(logs)
 }
@@ -156,13 +174,9 @@ fn trace(program: &Program, index: usize, request: &Request) -> Result<Vec<Log>,
 /// A warning for each variable that is assigned on some paths to a use and not on others.
 pub fn warnings(function: &Function) -> Vec<Diagnostic> {
     let warn = |found: phiscope_engine::Unassigned| {
-        let mut path: Vec<&str> = found.path.iter().map(|&block| function.block_name(block)).collect();
-        if path.len() > 12 {
-            path.splice(6..path.len() - 5, ["…"]);
-        }
         let message = format!("`{}` is assigned on some paths to here, but not on all", function.spelling(found.var));
         let warning = Diagnostic::new(Severity::Warning, function.inst(found.reader).span, message);
-        warning.hint(format!("the path {} misses it, and brings the value on entry", path.join(" → ")))
+        warning.hint(format!("the path {} misses it, and brings the value on entry", found.route(function)))
     };
     unassigned(function, WARNING_LIMIT).into_iter().map(warn).collect()
 }

@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
-use phiscope_engine::{Event, Phase};
+use phiscope_engine::{Call, Event, Phase};
 use phiscope_ir::{Block, Function, Span, Var};
 use phiscope_syntax::Language;
 
+use crate::Frame;
 use crate::code::Code;
 use crate::facts::Facts;
 use crate::history::Time;
 use crate::names::Look;
-use crate::text::{count, excerpt, say};
-use crate::{Frame, Piece};
+use crate::text::excerpt;
 
 #[derive(Debug)]
 pub struct Story {
@@ -20,7 +20,9 @@ pub struct Story {
     pub(crate) line_starts: Vec<u32>,
     pub(crate) language: Language,
     pub(crate) in_full: bool,
-    pub(crate) code: Code,
+    pub(crate) input: Function,
+    /// In order of time.
+    pub(crate) codes: Vec<Code>,
     pub(crate) looks: SecondaryMap<Var, Look>,
     /// The names of the input that steps are about.
     pub(crate) variables: Vec<Var>,
@@ -28,15 +30,9 @@ pub struct Story {
     pub(crate) chapters: Vec<Chapter>,
     /// One for each pass, or an empty one if there is no pass.
     pub(crate) facts: Vec<Facts>,
-    /// Each block's place in the function's order.
-    pub(crate) places: SecondaryMap<Block, usize>,
-    pub(crate) edge_count: usize,
+    pub(crate) passes: Vec<Call>,
     /// When each block is found, and when its edges are.
     pub(crate) found: SecondaryMap<Block, (Time, Time)>,
-    /// The preorder numbers of each block's subtree in the finished dominator tree.
-    pub(crate) subtrees: SecondaryMap<Block, Range<u32>>,
-    /// Each block's depth there.
-    pub(crate) levels: SecondaryMap<Block, u32>,
 }
 
 /// A phase, as the timeline shows it.
@@ -47,7 +43,8 @@ pub struct Chapter {
     pub steps: Range<usize>,
     /// `None` for finding the blocks.
     pub(crate) phase: Option<Phase>,
-    pub(crate) pass: usize,
+    /// The index of its pass.
+    pub pass: usize,
     /// Whether the pass told more than the trace limit, so that the phase is a single step.
     pub(crate) abridged: bool,
 }
@@ -77,9 +74,9 @@ pub enum Stride {
 }
 
 impl Story {
-    /// The function after the last step. Its blocks and edges are those of every step.
+    /// The function after the last step. It has the names of every step.
     pub fn function(&self) -> &Function {
-        &self.code.function
+        &self.codes[self.codes.len() - 1].function
     }
 
     /// The text that the function was read from.
@@ -132,10 +129,18 @@ impl Story {
         }
     }
 
-    pub(crate) fn builds_ssa(&self) -> bool {
-        self.chapters
-            .iter()
-            .any(|chapter| matches!(chapter.phase, Some(Phase::Rename(_) | Phase::Lookup | Phase::Slots(_))))
+    pub fn passes(&self) -> &[Call] {
+        &self.passes
+    }
+
+    /// The steps of the pass at `index`, without those that find the blocks.
+    pub fn steps_of(&self, index: usize) -> Range<usize> {
+        let own = || self.chapters[1..].iter().filter(|chapter| chapter.pass == index);
+        own().next().map_or(0, |first| first.steps.start)..own().next_back().map_or(0, |last| last.steps.end)
+    }
+
+    pub(crate) fn ends_in_analysis(&self) -> bool {
+        self.passes.last().is_some_and(|call| call.pass.is_analysis())
     }
 
     /// Whether any phase keeps rename stacks.
@@ -143,57 +148,27 @@ impl Story {
         self.chapters.iter().any(|chapter| crate::phases::walk::kind(chapter.phase).is_some())
     }
 
-    fn with_dominators(&self) -> Option<&Chapter> {
-        self.chapters.iter().rfind(|chapter| matches!(chapter.phase, Some(Phase::Dominators(_))))
-    }
-
-    /// Whether any pass finds the dominator tree.
-    pub fn has_tree(&self) -> bool {
-        self.with_dominators().is_some()
-    }
-
-    fn last_facts(&self) -> &Facts {
-        &self.facts[self.with_dominators().map_or(0, |chapter| chapter.pass)]
-    }
-
-    /// The block's parent in the finished dominator tree.
-    pub fn idom(&self, block: Block) -> Option<Block> {
-        self.last_facts().idom[block].last().flatten()
-    }
-
-    pub fn dominates(&self, above: Block, below: Block) -> bool {
-        !self.subtrees[below].is_empty() && self.subtrees[above].contains(&self.subtrees[below].start)
-    }
-
-    /// What the block dominates and its frontier, in words.
-    pub fn describe(&self, block: Block) -> Vec<Piece> {
-        let reach = match self.subtrees[block].len() {
-            _ if !self.has_tree() => return Vec::new(),
-            0 => return say!(self, "{0} is unreachable.", block),
-            1 => "only itself".to_owned(),
-            size => format!("itself and {}", count(size - 1, "other block")),
-        };
-        let template = match self.frontier(block).len() {
-            _ if !self
-                .chapters
-                .iter()
-                .any(|chapter| matches!(chapter.phase, Some(Phase::Frontiers(_))) && !chapter.abridged) =>
-            {
-                "{0} dominates {1}."
-            }
-            0 => "{0} dominates {1}. Its frontier is empty.",
-            _ => "{0} dominates {1}. Its frontier: {2}.",
-        };
-        say!(self, template, block, reach, self.list(self.frontier(block)))
-    }
-
-    pub fn frontier(&self, block: Block) -> impl ExactSizeIterator<Item = Block> + '_ {
-        self.last_facts().frontier[block].all()
+    /// The step that is as far into the same phase as `step` is in `other`. The end stays the end.
+    pub fn same_place(&self, other: &Story, step: usize) -> usize {
+        let chapter = other.chapter(step);
+        let earlier = other
+            .chapters
+            .iter()
+            .take_while(|&each| each != chapter)
+            .filter(|each| each.title == chapter.title)
+            .count();
+        let alike = || self.chapters.iter().filter(|each| each.title == chapter.title);
+        match alike().nth(earlier).or(alike().next_back()) {
+            _ if step == other.last_step() => self.last_step(),
+            Some(own) => (own.steps.start + step - chapter.steps.start).min(own.steps.end - 1),
+            None => 0,
+        }
     }
 
     /// The smallest block whose source has a part of `span`.
     pub fn block_at(&self, span: Span) -> Option<Block> {
-        let extents = self.function().blocks().iter().map(|&block| (self.function().block(block).span, block));
+        let input = &self.input;
+        let extents = input.blocks().iter().map(|&block| (input.block(block).span, block));
         let touched = extents.filter(|(extent, _)| extent.start < span.end && span.start < extent.end);
         touched.min_by_key(|(extent, _)| extent.end - extent.start).map(|(_, block)| block)
     }

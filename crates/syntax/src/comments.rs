@@ -51,3 +51,8 @@ pub(crate) fn write_line(out: &mut String, indent: &str, comment: &str, code: im
     }
     out.push('\n');
 }
+
+/// Writes the comments of a line that is gone.
+pub(crate) fn write_comments(out: &mut String, comment: &str) {
+    comment.lines().for_each(|line| out.extend(["  ", line, "\n"]));
+}

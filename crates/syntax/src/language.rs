@@ -78,15 +78,18 @@ pub enum Notation {
     Phi,
     /// Bril's `set` in each predecessor and `get` in the join.
     SetGet,
+    /// A join has parameters, and each jump to it passes arguments.
+    BlockArguments,
 }
 
 impl Notation {
-    pub const ALL: &[Notation] = &[Notation::Phi, Notation::SetGet];
+    pub const ALL: &[Notation] = &[Notation::Phi, Notation::BlockArguments, Notation::SetGet];
 
     pub fn id(self) -> &'static str {
         match self {
             Notation::Phi => "phi",
             Notation::SetGet => "set-get",
+            Notation::BlockArguments => "block-arguments",
         }
     }
 }
@@ -96,7 +99,8 @@ impl Language {
     pub fn notations(self) -> &'static [Notation] {
         match self {
             Language::Bril | Language::BrilJson => &[Notation::SetGet, Notation::Phi],
-            _ => &[Notation::Phi],
+            Language::Llvm => &[Notation::Phi],
+            _ => Notation::ALL,
         }
     }
 }

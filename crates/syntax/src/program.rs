@@ -91,7 +91,7 @@ impl Program {
             Language::Bril => each(&|function| bril::print_text(function, notation)) + trailer,
             Language::Llvm => llvm::print(&self.functions, &self.trailer),
             Language::BrilJson => bril::print_json(functions, notation),
-            _ => each(&tac::print) + trailer,
+            _ => each(&|function| tac::print(function, notation)) + trailer,
         }
     }
 

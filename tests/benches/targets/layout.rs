@@ -16,7 +16,7 @@ pub(crate) fn measure(table: &mut Table) {
     let starting = best(|| dot("digraph {}"));
     for (name, text) in shapes() {
         let Plan { graph, geometry, .. } =
-            Plan::new(&Run::new(&text, &Default::default()).unwrap().story, Layout::Layered, &[]).unwrap();
+            Plan::new(&Run::new(&text, &Default::default()).unwrap().story.frame(0), Layout::Layered, &[]).unwrap();
         let mut input = "digraph { node [shape=box, fixedsize=true, label=\"\"]\n".to_owned();
         for (node, &(width, height)) in graph.sizes.iter().enumerate() {
             writeln!(

@@ -12,7 +12,8 @@ use yew::prelude::*;
 
 use super::Moment;
 use crate::shim;
-use crate::state::{Action, Same};
+use crate::shown::Same;
+use crate::state::Action;
 
 /// Only so many variables are coloured in the editor.
 const COLOUR_LIMIT: usize = 2_000;
@@ -20,6 +21,7 @@ const COLOUR_LIMIT: usize = 2_000;
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
     pub(super) text: Rc<str>,
+    /// Changes whenever the text is replaced by anything but typing.
     pub(super) document: u32,
     pub(super) moment: Option<Moment>,
     pub(super) pointed: Mention,
@@ -90,7 +92,7 @@ pub(super) fn Editor(Props { text, document, moment, pointed, errors, send }: &P
 
     let lit = moment.as_ref().filter(|_| offsets.run.is_some()).map(|moment| match *pointed {
         Mention::Block(block) => (moment.story().function().block(block).span, None),
-        _ => (moment.telling.focus.source, Some(moment.step)),
+        _ => (moment.telling.focus.source, Some(moment.shown.step)),
     });
     let (slot, current, scrolled) = (editor.clone(), offsets.clone(), use_mut_ref(|| None));
     use_effect_with((lit, offsets.run.clone()), move |&(lit, _)| {
@@ -125,7 +127,7 @@ pub(super) fn Editor(Props { text, document, moment, pointed, errors, send }: &P
 }
 
 /// Sets what a message has in backticks as code.
-fn with_code(message: &str) -> Html {
+pub(super) fn with_code(message: &str) -> Html {
     let part = |(index, part): (usize, &str)| {
         if index % 2 == 0 {
             html! { {part} }

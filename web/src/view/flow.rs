@@ -1,8 +1,9 @@
 //! The control-flow graph.
 
+use cranelift_entity::EntityRef;
 use phiscope_draw::{Layout, Scene, flow_scene};
 use phiscope_ir::Block;
-use phiscope_story::Mention;
+use phiscope_story::{Mention, Selection};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -10,7 +11,7 @@ use super::search::Search;
 use super::viewport::Viewport;
 use super::{Choice, Moment, mention_at, options};
 use crate::draft::by_id;
-use crate::state::Action;
+use crate::state::{Action, toggle};
 
 #[derive(PartialEq, Properties)]
 pub(crate) struct Props {
@@ -18,11 +19,15 @@ pub(crate) struct Props {
     pub(crate) pointed: Mention,
     pub(crate) layout: Layout,
     pub(crate) activity: Option<String>,
+    /// What tells it from a graph beside it, if there is one.
+    pub(crate) heading: Option<String>,
+    /// `None` for the graph beside the step's own, in which nothing can be picked.
+    pub(crate) selection: Option<Selection>,
     pub(crate) send: Callback<Action>,
 }
 
 #[component]
-pub(crate) fn FlowPane(Props { moment, pointed, layout, activity, send }: &Props) -> Html {
+pub(crate) fn FlowPane(Props { moment, pointed, layout, activity, heading, selection, send }: &Props) -> Html {
     let found = use_state_eq(|| None::<(u32, Block)>);
     let searches = use_mut_ref(|| 0);
     let onfind = use_callback((found.setter(), send.clone()), move |(block, mention), (found, send)| {
@@ -46,32 +51,61 @@ pub(crate) fn FlowPane(Props { moment, pointed, layout, activity, send }: &Props
     });
     let spot = moment.as_ref().zip(plan).and_then(|(moment, plan)| plan.spot(&moment.frame(), &moment.telling.focus));
     let tools = html! {
-        if let Some((moment, plan)) = moment.as_ref().zip(plan) {
-            <Search run={moment.shown.run.clone()} {onfind} />
+        if let Some((moment, plan)) = moment.as_ref().zip(plan).filter(|_| heading.is_none()) {
+            <Search shown={moment.shown.clone()} {onfind} />
             if Layout::Curved.takes(plan.graph.sizes.len(), plan.graph.links.len()) {
                 <Choice label="Layout" options={options(Layout::ALL, Layout::id)} value={layout.id()}
                     onpick={send.reform(|id: String| Action::Layout(by_id(Layout::ALL, Layout::id, Some(&id)).unwrap_or_default()))} />
             }
         }
     };
-    let onclick = use_callback((moment.clone(), send.clone()), |event: MouseEvent, (moment, send)| {
-        let handle = event.target_dyn_into::<Element>().and_then(|target| target.closest(".fold").ok()?);
-        if let Some(Mention::Block(header)) =
-            handle.zip(moment.as_ref()).map(|(handle, moment)| mention_at(&handle, moment.story()))
-        {
-            send.emit(Action::Collapse(header));
-        }
-    });
+    let onclick = use_callback(
+        (moment.clone(), selection.clone(), send.clone()),
+        |event: MouseEvent, (moment, selection, send)| {
+            let target = event.target_dyn_into::<Element>().zip(moment.as_ref());
+            target
+                .and_then(|(target, moment)| click(&target, moment, selection.clone()))
+                .into_iter()
+                .for_each(|action| send.emit(action));
+        },
+    );
+    let caption = moment.as_ref().zip(if let Mention::Block(block) = *pointed { Some(block) } else { None });
+    let caption = caption
+        .filter(|(moment, block)| plan.is_some() && selection.is_some() && moment.frame().function().has_block(*block));
     html! {
-        <div class="centre" {onclick}>
-            <Viewport title="Control-flow graph" class="flow" moment={moment.clone()} pointed={*pointed} {picture} {scene} {spot} {tools}
+        <div class="pane" {onclick}>
+            <Viewport title={if selection.is_some() { "Control-flow graph" } else { "Second graph" }} heading={heading.clone()} class="flow"
+                moment={moment.clone()} pointed={*pointed} {picture} {scene} {spot} {tools}
                 found={found.zip(plan).map(|((search, block), plan)| (search, plan.rect(block)))} has_minimap=true>
                 if let Some(activity) = activity {
                     <p class="busy" role="progressbar" aria-label={activity.clone()}>{activity}{"…"}</p>
-                } else if let (Some(moment), &Mention::Block(block)) = (moment.as_ref().filter(|moment| moment.story().has_tree()), pointed) {
-                    <p class="caption">{super::pieces(&moment.story().describe(block), Mention::Nothing)}</p>
+                } else if let Some((moment, block)) = caption {
+                    <p class="caption">{super::pieces(&moment.frame().describe(block), Mention::Nothing)}</p>
                 }
             </Viewport>
         </div>
     }
+}
+
+/// A click folds a loop, or picks or drops a block, an edge or a value.
+fn click(target: &Element, moment: &Moment, selection: Option<Selection>) -> Option<Action> {
+    let (within, mention) = (|selector| target.closest(selector).ok().flatten(), mention_at(target, moment.story()));
+    if let (Some(_), Mention::Block(header)) = (within(".fold"), mention) {
+        return Some(Action::Collapse(header));
+    }
+    let mut selection = selection.filter(|_| within(".picture").is_some() && moment.shown.run.comparison.is_none())?;
+    let bench = moment.story().bench(moment.shown.step);
+    let block = within(".block").map(|block| mention_at(&block, moment.story()));
+    match (mention, block) {
+        (Mention::Name { name, .. }, _) if bench.values().contains(&name) => {
+            selection.value = Some(name).filter(|&name| selection.value != Some(name))
+        }
+        (_, Some(Mention::Block(block))) if bench.function.has_block(block) => toggle(&mut selection.blocks, block),
+        _ => {
+            let index: usize = within("[data-edge]")?.get_attribute("data-edge")?.parse().ok()?;
+            let edge = bench.function.edges().find(|edge| edge.index() == index)?;
+            selection.edge = Some(edge).filter(|&edge| selection.edge != Some(edge));
+        }
+    }
+    Some(Action::Select(Some(selection)))
 }

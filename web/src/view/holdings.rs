@@ -17,7 +17,7 @@ pub(crate) struct Props {
 pub(crate) fn Holdings(Props { moment, pointed }: &Props) -> Html {
     // A page that the user has turned to holds until the next step.
     let turned = use_state_eq(|| (0, 0));
-    let step = moment.as_ref().map_or(0, |moment| moment.step);
+    let step = moment.as_ref().map_or(0, |moment| moment.shown.step);
     let turns = if turned.0 == step { turned.1 } else { 0 };
     let turn = Callback::from(move |by: isize| turned.set((step, turns + by)));
     let frame = moment.as_ref().map(Moment::frame);

@@ -7,7 +7,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::gestures::Gesture;
-use crate::state::Shown;
+use crate::shown::Shown;
 
 const WIDTH: f32 = 110.0;
 const HEIGHT: f32 = 170.0;

@@ -1,12 +1,15 @@
 //! The panels, a file each, and the few pieces that they share.
 
+mod compare;
 mod editor;
 mod flow;
 mod gestures;
 mod header;
 mod help;
 mod holdings;
+mod inspector;
 mod minimap;
+mod pipeline;
 mod player;
 mod program;
 mod pseudocode;
@@ -18,10 +21,13 @@ mod timeline;
 mod tree;
 mod viewport;
 
+pub(crate) use compare::Compare;
 pub(crate) use flow::FlowPane;
 pub(crate) use header::Header;
 pub(crate) use help::Help;
 pub(crate) use holdings::Holdings;
+pub(crate) use inspector::Inspector;
+pub(crate) use pipeline::Pipeline;
 pub(crate) use player::Player;
 pub(crate) use program::Program;
 pub(crate) use pseudocode::Pseudocode;
@@ -31,27 +37,40 @@ use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
 use phiscope_ir::{Block, Var};
-use phiscope_story::{Frame, Mention, Piece, Story, Telling};
+use phiscope_story::{Focus, Frame, Mention, Piece, Selection, Story, Telling};
 use web_sys::{Element, HtmlSelectElement};
 use yew::prelude::*;
 
-use crate::state::Shown;
+use crate::shown::Shown;
 
 /// A run and a step: all that a panel needs.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Moment {
     pub(crate) shown: Shown,
-    pub(crate) step: usize,
     pub(crate) telling: Rc<Telling>,
 }
 
 impl Moment {
+    /// What the viewer has picked, and what differs from the other side, are added to the step's own focus.
+    pub(crate) fn new(shown: Shown, selection: &Selection) -> Moment {
+        let frame = shown.story().frame(shown.step);
+        let mut telling = frame.telling();
+        if *selection != Selection::default() {
+            telling.focus = Focus::default();
+            (telling.focus.selected, telling.focus.edges) = (selection.blocks.clone(), Vec::from_iter(selection.edge));
+            telling.focus.frontier = frame.meeting_places(&selection.blocks).0;
+        }
+        let differences = shown.run.comparison.iter().flat_map(|comparison| &comparison.differences);
+        telling.focus.differing = differences.filter(|each| each.side == shown.side).map(|each| each.inst).collect();
+        Moment { shown, telling: Rc::new(telling) }
+    }
+
     fn story(&self) -> &Story {
-        &self.shown.run.story
+        self.shown.story()
     }
 
     fn frame(&self) -> Frame<'_> {
-        self.story().frame(self.step)
+        self.story().frame(self.shown.step)
     }
 }
 
@@ -113,5 +132,22 @@ fn Choice(ChoiceProps { label, options, value, onpick }: &ChoiceProps) -> Html {
 
 /// Options for `Choice` from one of the engine's tables, titled by their ids.
 fn options<T: Copy>(all: &[T], id: fn(T) -> &'static str) -> Vec<(String, String)> {
-    all.iter().map(|&value| (id(value).to_owned(), id(value)[..1].to_uppercase() + &id(value)[1..])).collect()
+    all.iter().map(|&value| titled(id(value))).collect()
+}
+
+fn titled(id: &str) -> (String, String) {
+    let title = match id {
+        "dj" => "DJ graph",
+        "cooper-harvey-kennedy" => "Cooper, Harvey, Kennedy",
+        "sets" => "Iterating sets",
+        "lengauer-tarjan" => "Lengauer and Tarjan",
+        "semi-nca" => "Semi-NCA",
+        "source" => "Source order",
+        "reverse-postorder" => "Reverse postorder",
+        "block-arguments" => "Block arguments",
+        "block" => "One block",
+        "edge" => "With an edge from the entry",
+        _ => return (id.to_owned(), id[..1].to_uppercase() + &id[1..]),
+    };
+    (id.to_owned(), title.to_owned())
 }

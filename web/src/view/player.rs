@@ -19,7 +19,7 @@ pub(crate) struct Props {
 
 #[component]
 pub(crate) fn Player(Props { moment, playing, speed, send }: &Props) -> Html {
-    let (step, last) = moment.as_ref().map_or((0, 0), |moment| (moment.step, moment.story().last_step()));
+    let (step, last) = moment.as_ref().map_or((0, 0), |moment| (moment.shown.step, moment.story().last_step()));
     // A button at the end of the line only looks spent: disabling it would drop the keyboard's focus.
     let button = |label: &'static str,
                   text: &'static str,

@@ -15,11 +15,13 @@ use super::result::ResultPane;
 use super::{Choice, Moment};
 use crate::draft::by_id;
 use crate::examples;
-use crate::state::{Action, Shown};
+use crate::shown::Shown;
+use crate::state::Action;
 
 #[derive(PartialEq, Properties)]
 pub(crate) struct Props {
     pub(crate) text: Rc<str>,
+    /// Changes whenever the text is replaced by anything but typing.
     pub(crate) document: u32,
     pub(crate) moment: Option<Moment>,
     pub(crate) pointed: Mention,
@@ -73,7 +75,7 @@ fn Opener(OpenerProps { send }: &OpenerProps) -> Html {
         let select: HtmlSelectElement = event.target_unchecked_into();
         let example = examples::titled(&select.value());
         select.set_value("");
-        example.map(|example| Action::Open(example.text.to_owned()))
+        example.map(Action::Example)
     });
     let pick_file = use_callback(send.clone(), |event: Event, send| {
         let input: HtmlInputElement = event.target_unchecked_into();

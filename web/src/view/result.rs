@@ -8,7 +8,8 @@ use yew::prelude::*;
 use super::{Choice, options};
 use crate::draft::by_id;
 use crate::shim;
-use crate::state::{Action, Same};
+use crate::shown::Same;
+use crate::state::Action;
 
 /// A long result is set in parts of this many lines, which the browser lays out only when they come into view.
 const PART_LINES: usize = 400;

@@ -1,21 +1,21 @@
 //! Finding a block or a variable by name.
 
 use phiscope_ir::Block;
-use phiscope_story::{Mention, Run, Story};
+use phiscope_story::{Frame, Mention};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::state::Same;
+use crate::shown::Shown;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
-    pub(super) run: Same<Run>,
+    pub(super) shown: Shown,
     pub(super) onfind: Callback<(Block, Mention)>,
 }
 
 /// The blocks of that name and those that mention a variable of that name. Exact names shut out partial ones.
-fn matches(story: &Story, query: &str) -> Vec<(Block, Mention)> {
-    let (function, lower) = (story.function(), query.to_lowercase());
+fn matches(frame: Frame, query: &str) -> Vec<(Block, Mention)> {
+    let (story, function, lower) = (frame.story(), frame.function(), query.to_lowercase());
     let search = |fits: &dyn Fn(&str) -> bool| {
         let wanted: Vec<_> =
             story.variables().iter().copied().filter(|&var| fits(&function.spelling(var).to_string())).collect();
@@ -35,13 +35,15 @@ fn matches(story: &Story, query: &str) -> Vec<(Block, Mention)> {
 }
 
 #[component]
-pub(super) fn Search(Props { run, onfind }: &Props) -> Html {
+pub(super) fn Search(Props { shown, onfind }: &Props) -> Html {
     // The match being shown, and how many there are.
     let place = use_state_eq(|| None::<(usize, usize)>);
-    let (run, onfind, found) = (run.clone(), onfind.clone(), place.clone());
+    let (shown, onfind, found) = (shown.clone(), onfind.clone(), place.clone());
     let look = Callback::from(move |(input, index): (HtmlInputElement, usize)| {
         let query = input.value();
-        let hits = Some(query.trim()).filter(|query| !query.is_empty()).map(|query| matches(&run.story, query));
+        let hits = Some(query.trim())
+            .filter(|query| !query.is_empty())
+            .map(|query| matches(shown.story().frame(shown.step), query));
         let place = hits.as_ref().map(|hits| (index % hits.len().max(1), hits.len()));
         hits.zip(place).and_then(|(hits, (index, _))| hits.get(index).copied()).inspect(|&hit| onfind.emit(hit));
         found.set(place);

@@ -1,63 +1,68 @@
-//! The choices among ways to do one phase. Those that the current algorithm does not use are left out.
+//! The choices among ways to do one phase, and a course's conventions. Those that no pass uses are left out.
 
-use phiscope_engine::{Algorithm, DominatorMethod, Form, FrontierMethod, Pass, Walk};
+use phiscope_engine::{Algorithm, Form, Options, Pass, Walk};
 use phiscope_story::Request;
 use yew::prelude::*;
 
 use super::header::ask;
-use super::{Choice, options};
-use crate::draft::by_id;
+use super::{Choice, titled};
 use crate::state::Action;
 
 #[derive(PartialEq, Properties)]
-pub(super) struct Props {
+pub(super) struct SettingProps {
+    /// One of `Options::KEYS`.
+    pub(super) name: &'static str,
+    pub(super) label: &'static str,
+    /// 1 for the other side of a comparison.
+    pub(super) side: usize,
+    /// What the pass takes if nothing is chosen.
+    #[prop_or_default]
+    pub(super) usual: &'static str,
     pub(super) request: Request,
     pub(super) send: Callback<Action>,
 }
 
-fn title(method: DominatorMethod) -> &'static str {
-    match method {
-        DominatorMethod::CooperHarveyKennedy => "Cooper, Harvey, Kennedy",
-        DominatorMethod::Sets => "Iterating sets",
-        DominatorMethod::LengauerTarjan => "Lengauer and Tarjan",
-        _ => "Semi-NCA",
-    }
+#[component]
+pub(super) fn Setting(&SettingProps { name, label, side, usual, ref request, ref send }: &SettingProps) -> Html {
+    let (values, chosen) = (Options::values(name), request.compare.filter(|_| side == 1).unwrap_or(request.options));
+    let value = chosen.get(name).unwrap_or(if usual.is_empty() { values[0] } else { usual });
+    let onpick = ask(send, request, move |request, id| {
+        request.compare.as_mut().filter(|_| side == 1).unwrap_or(&mut request.options).set(name, id)
+    });
+    html! { <Choice {label} options={values.into_iter().map(titled).collect::<Vec<_>>()} {value} {onpick} /> }
+}
+
+#[derive(PartialEq, Properties)]
+pub(super) struct Props {
+    pub(super) request: Request,
+    pub(super) passes: Vec<Pass>,
+    pub(super) send: Callback<Action>,
 }
 
 #[component]
-pub(super) fn Settings(Props { request, send }: &Props) -> Html {
-    let (chosen, builds_ssa) = (request.options, request.passes.is_none());
-    let renames = builds_ssa && chosen.algorithm != Algorithm::Braun;
-    let has_tree = renames || request.passes.as_deref() == Some(&[Pass::Loops]);
-    let methods: Vec<_> =
-        DominatorMethod::ALL.iter().map(|&method| (method.id().to_owned(), title(method).to_owned())).collect();
+pub(super) fn Settings(Props { request, passes, send }: &Props) -> Html {
+    let (chosen, has) = (request.options, |wanted: &[Pass]| passes.iter().any(|pass| wanted.contains(pass)));
+    let links = has(&[Pass::SparseGraph, Pass::Chains]);
+    let places = has(&[Pass::Ssa, Pass::Mem2Reg]) && chosen.algorithm != Algorithm::Braun;
+    let rows = [
+        ("dominators", "Dominators", places || links || has(&[Pass::Loops])),
+        (
+            "frontiers",
+            "Frontiers",
+            links || places && chosen.algorithm == Algorithm::Cytron && chosen.form != Some(Form::Maximal),
+        ),
+        ("walk", "Rename along", places || links),
+        ("children", "Children in", (places || links) && chosen.walk == Walk::Dominators),
+        ("fold-copies", "Fold copies", has(&[Pass::Ssa])),
+        ("first-version", "First version", has(&[Pass::Ssa])),
+        ("exit", "Added exit", true),
+    ];
     html! {
         <>
-            <button class="settings" popovertarget="settings" disabled={!builds_ssa && !has_tree}>{"Options"}</button>
+            <button class="settings" popovertarget="settings">{"Options"}</button>
             <div id="settings" popover="auto">
-                if has_tree {
-                    <label>{"Dominators"}
-                        <Choice label="Dominators" options={methods} value={chosen.dominators.unwrap_or_default().id()}
-                            onpick={ask(send, request, |request, id| request.options.dominators = by_id(DominatorMethod::ALL, DominatorMethod::id, Some(id)))} />
-                    </label>
-                }
-                if renames && chosen.algorithm == Algorithm::Cytron && chosen.form != Some(Form::Maximal) {
-                    <label>{"Frontiers"}
-                        <Choice label="Frontiers" options={options(FrontierMethod::ALL, FrontierMethod::id)} value={chosen.frontiers.id()}
-                            onpick={ask(send, request, |request, id| request.options.frontiers = by_id(FrontierMethod::ALL, FrontierMethod::id, Some(id)).unwrap_or_default())} />
-                    </label>
-                }
-                if renames {
-                    <label>{"Rename along"}
-                        <Choice label="Rename along" options={options(Walk::ALL, Walk::id)} value={chosen.walk.id()}
-                            onpick={ask(send, request, |request, id| request.options.walk = by_id(Walk::ALL, Walk::id, Some(id)).unwrap_or_default())} />
-                    </label>
-                }
-                if builds_ssa {
-                    <label>{"Fold copies"}
-                        <input type="checkbox" checked={chosen.fold_copies}
-                            onchange={ask(send, request, |request, _| request.options.fold_copies ^= true).reform(|_| String::new())} />
-                    </label>
+                for (name, label, _) in rows.into_iter().filter(|&(.., is_used)| is_used) {
+                    <label key={name}>{label}<Setting {name} {label} side=0 request={request.clone()} {send} /></label>
                 }
             </div>
         </>

@@ -1,6 +1,6 @@
 //! A scene as SVG elements. Keys keep each element alive from step to step, and CSS moves it.
 
-use phiscope_draw::{Form, Run, Shape};
+use phiscope_draw::{Form, Part, Run, Shape};
 use phiscope_story::Mention;
 use yew::prelude::*;
 use yew::virtual_dom::{VList, VNode};
@@ -19,10 +19,16 @@ fn shape(Shape { key, class, at, form, .. }: Shape) -> Html {
         }
         Form::Path(d) => html! { <path {key} {class} {d} /> },
         Form::Text(runs) => html! { <text {key} {class} {x} {y}> for each in runs { {run(each)} } </text> },
-        Form::Group(parts, block) => html! {
-            <g {key} {class} style={format!("transform:translate({x}px,{y}px)")}
-                data-mention={block.map(Mention::Block).and_then(mention_code)}>{shapes(parts)}</g>
-        },
+        Form::Group(parts, Some(Part::Edge(edge))) => {
+            // A wire is too thin to click, so a wider one that cannot be seen lies on it.
+            let grip =
+                parts.iter().find_map(|part| if let Form::Path(d) = &part.form { Some(d.clone()) } else { None });
+            html! { <g {key} {class} data-edge={edge.as_u32().to_string()}>{shapes(parts)}<path class="grip" d={grip} /></g> }
+        }
+        Form::Group(parts, part) => {
+            let mention = if let Some(Part::Block(block)) = part { mention_code(Mention::Block(block)) } else { None };
+            html! { <g {key} {class} style={format!("transform:translate({x}px,{y}px)")} data-mention={mention}>{shapes(parts)}</g> }
+        }
     }
 }
 

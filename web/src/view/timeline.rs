@@ -36,7 +36,7 @@ fn step_at(chapters: &[Chapter], mut fraction: f64) -> usize {
 
 #[component]
 pub(super) fn Timeline(Props { moment, send }: &Props) -> Html {
-    let (chapters, step, current) = (moment.story().chapters(), moment.step, moment.frame().chapter());
+    let (chapters, step, current) = (moment.story().chapters(), moment.shown.step, moment.frame().chapter());
     let (dragging, input) = (use_mut_ref(|| false), use_node_ref());
     let (run, go, held) = (moment.shown.run.clone(), send.reform(Action::Go), dragging.clone());
     let drag = Callback::from(move |event: PointerEvent| {

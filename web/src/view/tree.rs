@@ -1,7 +1,7 @@
 //! The dominator tree.
 
 use phiscope_draw::{Rect, Scene, tree_scene};
-use phiscope_story::Mention;
+use phiscope_story::{Mention, Tree};
 use yew::prelude::*;
 
 use super::Moment;
@@ -15,17 +15,19 @@ pub(crate) struct Props {
 
 #[component]
 pub(crate) fn TreePane(Props { moment, pointed }: &Props) -> Html {
+    let kind = moment.as_ref().map_or(Tree::Growing, |moment| moment.frame().tree());
     let (picture, spot) = match moment.as_ref().map(|moment| (moment, &*moment.shown.plans)) {
         Some((_, Err(_))) => (Err("This function is too large to draw.".to_owned()), None),
-        Some((moment, Ok((_, plan)))) if moment.frame().tree_parent(moment.story().function().entry()).is_some() => {
+        Some((moment, Ok((_, plan)))) if moment.frame().tree_parent(moment.frame().tree_root()).is_some() => {
             let focus = &moment.telling.focus;
             let mut blocks = focus.block.into_iter().chain(focus.pointers.iter().map(|&(block, _)| block));
             let spot =
                 blocks.find(|&block| moment.frame().tree_parent(block).is_some()).and_then(|block| plan.rect(block));
             (Ok((plan.width, plan.height)), spot.map(|rect: Rect| rect.grown(24.0)))
         }
-        Some((moment, _)) if !moment.story().has_tree() => {
-            (Err("These steps need no dominator tree.".to_owned()), None)
+        _ if kind == Tree::None => (Err("These steps need no dominator tree.".to_owned()), None),
+        _ if kind == Tree::PostDominators => {
+            (Err("The tree grows here in the Post-dominators phase.".to_owned()), None)
         }
         _ => (Err("The tree grows here in the Dominators phase.".to_owned()), None),
     };
@@ -35,5 +37,5 @@ pub(crate) fn TreePane(Props { moment, pointed }: &Props) -> Html {
             _ => Scene::default(),
         }
     });
-    html! { <Viewport title="Dominator tree" class="tree" moment={moment.clone()} pointed={*pointed} {picture} {scene} {spot} /> }
+    html! { <Viewport title={if kind == Tree::PostDominators { "Post-dominator tree" } else { "Dominator tree" }} class="tree" moment={moment.clone()} pointed={*pointed} {picture} {scene} {spot} /> }
 }

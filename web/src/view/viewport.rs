@@ -19,6 +19,9 @@ const OVERSCAN: f32 = 40.0;
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
     pub(super) title: &'static str,
+    /// What the bar says, if not the title.
+    #[prop_or_default]
+    pub(super) heading: Option<String>,
     pub(super) class: &'static str,
     pub(super) moment: Option<Moment>,
     pub(super) pointed: Mention,
@@ -58,7 +61,7 @@ impl Rig {
             self.subject == subject && is_alike(self.sizes.0.0, picture.0) && is_alike(self.sizes.0.1, picture.1);
         let kept = self.camera.filter(|_| is_same);
         let mut camera = kept.unwrap_or(Camera::fit(picture, pane));
-        if self.aimed.replace((moment.step, picture, pane)) != self.aimed || kept.is_none() {
+        if self.aimed.replace((moment.shown.step, picture, pane)) != self.aimed || kept.is_none() {
             camera = camera.follow(props.spot, picture, pane);
             // A glide across the page would pass over shapes that are not drawn.
             self.glides = self.sizes.1 == pane && kept.is_some_and(|old| camera.is_near(old, pane));
@@ -138,7 +141,7 @@ pub(super) fn Viewport(props: &Props) -> Html {
     html! {
         <section class={classes!("panel", props.class)} aria-label={props.title}>
             <div class="bar">
-                <h2>{props.title}</h2>
+                <h2>{props.heading.as_deref().unwrap_or(props.title)}</h2>
                 {props.tools.clone()}
                 {button("−", "Zoom out", Gesture::Zoom(1.0 / ZOOM_STEP, Point::default()))}
                 {button("+", "Zoom in", Gesture::Zoom(ZOOM_STEP, Point::default()))}

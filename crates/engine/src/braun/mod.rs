@@ -4,94 +4,20 @@
 //! answers with a phi, which it remembers before asking on, so that a loop ends there. A block is *sealed* once all
 //! its predecessors are filled; until then its phis wait for their operands.
 
+mod event;
 mod redundant;
-
-use std::collections::HashMap;
+pub(crate) mod repair;
 
 use cranelift_entity::SecondaryMap;
 use phiscope_ir::{Block, Edge, Editor, Function, Inst, Op, Operand, Var};
+use rustc_hash::FxHashMap;
 
 use crate::flow::FlowGraph;
 use crate::order::Order;
 use crate::uses::Uses;
 use crate::versions::{Versions, is_foldable};
-use crate::{Phase, Tracer};
-
-/// In each event `var` is the name as it was, and `name` a version.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Event {
-    Fill(Block),
-    Seal {
-        block: Block,
-        waiting: u32,
-    },
-    /// The block knows no name for `var`, and has only this edge to ask along.
-    Ask {
-        var: Var,
-        edge: Edge,
-    },
-    /// The lookup has come to a block that nothing leads to.
-    Top {
-        var: Var,
-        block: Block,
-        name: Var,
-    },
-    /// The lookup has come to a join. If that is not sealed, the phi is incomplete.
-    Phi {
-        phi: Inst,
-        var: Var,
-        name: Var,
-        sealed: bool,
-    },
-    /// The block has learnt a name from a lookup.
-    Remember {
-        block: Block,
-        var: Var,
-        name: Var,
-    },
-    Operand {
-        phi: Inst,
-        edge: Edge,
-        var: Var,
-        name: Var,
-    },
-    Use {
-        inst: Inst,
-        index: u32,
-        var: Var,
-        name: Var,
-    },
-    Define {
-        inst: Inst,
-        index: u32,
-        var: Var,
-        name: Var,
-    },
-    /// The copy is gone, and `var` goes by the name of its source.
-    Fold {
-        inst: Inst,
-        var: Var,
-        name: Var,
-    },
-    /// The phi's operands are `value` and itself, and `value` has taken its place.
-    Trivial {
-        phi: Inst,
-        value: Var,
-        in_cascade: bool,
-    },
-    /// This many phis feed each other in a cycle, and one of them is `phi`.
-    Cycle {
-        phi: Inst,
-        size: u32,
-        outside: u32,
-    },
-    /// The phi is in a cycle that only `value` enters.
-    Redundant {
-        phi: Inst,
-        value: Var,
-    },
-}
+use crate::{Options, Phase, Tracer};
+pub use event::Event;
 
 #[derive(Clone, Default)]
 struct BlockState {
@@ -106,9 +32,11 @@ struct Builder<'a, 'e, T> {
     graph: &'a FlowGraph,
     order: &'a Order,
     fold_copies: bool,
+    /// In a repair, the names to look up. Sealing and the removal of phis then wait until all blocks are filled.
+    only: Option<SecondaryMap<Var, bool>>,
     versions: Versions,
     blocks: SecondaryMap<Block, BlockState>,
-    current: HashMap<(Block, Var), Var>,
+    current: FxHashMap<(Block, Var), Var>,
     uses: Uses,
     /// What has taken the place of each removed phi. A block may still remember the phi.
     replaced: SecondaryMap<Var, Option<Var>>,
@@ -119,42 +47,57 @@ struct Builder<'a, 'e, T> {
     first_phi: usize,
 }
 
-pub(crate) fn construct(function: &mut Function, fold_copies: bool, trace: &mut impl Tracer) {
+pub(crate) fn construct(function: &mut Function, options: Options, trace: &mut impl Tracer) {
     let graph = &FlowGraph::of(function);
-    let (order, first_phi) = (&Order::find(graph, trace), function.inst_count());
+    let order = &Order::find(graph, trace);
     trace.tell(Phase::Lookup);
-    let (versions, blocks, current, uses, replaced, asking, complete) = Default::default();
-    let editor = Editor::new(function, trace);
-    let mut builder = Builder {
-        editor,
-        graph,
-        order,
-        fold_copies,
-        versions,
-        blocks,
-        current,
-        uses,
-        replaced,
-        asking,
-        complete,
-        first_phi,
-    };
-    for (_, next) in order.reverse_postorder().flat_map(|block| graph.successors(block)) {
-        builder.blocks[next].edges += 1;
-        builder.blocks[next].unfilled += 1;
-    }
+    let mut builder = Builder::new(Editor::new(function, trace), graph, order);
+    builder.fold_copies = options.fold_copies;
     for (index, var) in builder.editor.signature().params.clone().into_iter().enumerate() {
         let name = builder.versions.on_entry(&mut builder.editor, var);
         builder.editor.set_param(index, name);
     }
-    order
-        .reverse_postorder()
-        .chain(graph.blocks().iter().copied().filter(|&block| !order.reaches(block)))
-        .for_each(|block| builder.fill(block));
+    builder.fill_all();
+    builder.editor.trace.tell(Phase::Cycles);
     builder.remove_cycles();
+    builder.versions.finish(&mut builder.editor, options.numbering);
 }
 
-impl<T: Tracer> Builder<'_, '_, T> {
+impl<'a, 'e, T: Tracer> Builder<'a, 'e, T> {
+    fn new(editor: Editor<'e, T>, graph: &'a FlowGraph, order: &'a Order) -> Self {
+        let (versions, current, uses, replaced, asking, complete) = Default::default();
+        let mut blocks: SecondaryMap<Block, BlockState> = SecondaryMap::new();
+        for (_, next) in order.reverse_postorder().flat_map(|block| graph.successors(block)) {
+            blocks[next].edges += 1;
+            blocks[next].unfilled += 1;
+        }
+        let first_phi = editor.inst_count();
+        Builder {
+            editor,
+            graph,
+            order,
+            fold_copies: false,
+            only: None,
+            versions,
+            blocks,
+            current,
+            uses,
+            replaced,
+            asking,
+            complete,
+            first_phi,
+        }
+    }
+
+    fn fill_all(&mut self) {
+        let unreachable = self.graph.blocks().iter().copied().filter(|&block| !self.order.reaches(block));
+        self.order.reverse_postorder().chain(unreachable).for_each(|block| self.fill(block));
+    }
+
+    fn renames(&self, var: Var) -> bool {
+        self.only.as_ref().is_none_or(|only| only[var])
+    }
+
     fn is_new(&self, phi: Inst) -> bool {
         phi.as_u32() as usize >= self.first_phi
     }
@@ -164,14 +107,15 @@ impl<T: Tracer> Builder<'_, '_, T> {
         self.editor.insts(block).collect::<Vec<_>>().into_iter().for_each(|inst| self.instruction(block, inst));
         for (edge, next) in self.graph.successors(block) {
             for phi in self.editor.phis(next).take_while(|&phi| !self.is_new(phi)).collect::<Vec<_>>() {
-                if let Some(var) = self.editor.inst(phi).operands[self.editor.edge(edge).position as usize].name() {
+                let operand = self.editor.inst(phi).operands[self.editor.edge(edge).position as usize];
+                if let Some(var) = operand.name().filter(|&var| self.renames(var)) {
                     self.give_operand(phi, edge, var);
                     self.answer_all();
                 }
             }
             if self.order.reaches(block) {
                 self.blocks[next].unfilled -= 1;
-                if self.blocks[next].unfilled == 0 && self.blocks[next].edges > 1 {
+                if self.blocks[next].unfilled == 0 && self.blocks[next].edges > 1 && self.only.is_none() {
                     self.seal(next);
                 }
             }
@@ -191,7 +135,9 @@ impl<T: Tracer> Builder<'_, '_, T> {
         let instruction = self.editor.inst(inst);
         let (defs, ty, folds) =
             (instruction.defs.to_vec(), instruction.ty, self.fold_copies && is_foldable(instruction));
-        for (index, var) in instruction.uses().filter(|_| instruction.op != Op::Phi).collect::<Vec<_>>() {
+        for (index, var) in
+            instruction.uses().filter(|&(_, var)| instruction.op != Op::Phi && self.renames(var)).collect::<Vec<_>>()
+        {
             let name = self.look_up(var, block);
             self.answer_all();
             let name = self.set_operand(inst, index, name);
@@ -201,6 +147,9 @@ impl<T: Tracer> Builder<'_, '_, T> {
             self.editor.remove(inst);
         }
         for (index, var) in defs.into_iter().enumerate() {
+            if !self.renames(var) {
+                continue;
+            }
             let name = match self.editor.inst(inst).operands.get(index).filter(|_| folds) {
                 Some(&Operand::Name(source)) => source,
                 _ => self.versions.next(&mut self.editor, var, ty),
@@ -267,7 +216,9 @@ impl<T: Tracer> Builder<'_, '_, T> {
                 }
                 None => {
                     self.complete[phi] = true;
-                    self.remove_if_trivial(phi);
+                    if self.only.is_none() {
+                        self.remove_if_trivial(phi);
+                    }
                 }
             }
         }

@@ -2,15 +2,14 @@
 //!
 //! Version 0 counts as a value, an operand from an unreachable block does not, and the input's own phis stay.
 
-use std::collections::HashMap;
-
 use cranelift_entity::EntityRef;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use phiscope_ir::{Inst, Operand, Var};
+use rustc_hash::FxHashMap;
 
 use super::{Builder, Event};
-use crate::{Phase, Tracer};
+use crate::Tracer;
 
 impl<T: Tracer> Builder<'_, '_, T> {
     fn name_of(&self, phi: Inst) -> Var {
@@ -53,7 +52,8 @@ impl<T: Tracer> Builder<'_, '_, T> {
     /// The strongly connected components among `phis`. Those that feed others come last.
     fn components(&self, phis: &[Inst]) -> impl Iterator<Item = Vec<Inst>> + use<T> {
         let mut graph = DiGraph::<Inst, ()>::new();
-        let nodes: HashMap<Var, NodeIndex> = phis.iter().map(|&phi| (self.name_of(phi), graph.add_node(phi))).collect();
+        let nodes: FxHashMap<Var, NodeIndex> =
+            phis.iter().map(|&phi| (self.name_of(phi), graph.add_node(phi))).collect();
         for (node, &phi) in phis.iter().enumerate() {
             for &source in self.operands(phi).filter_map(|operand| nodes.get(&operand)) {
                 graph.add_edge(NodeIndex::new(node), source, ());
@@ -68,7 +68,6 @@ impl<T: Tracer> Builder<'_, '_, T> {
     /// In a loop with two entries, phis can feed each other while only one value comes in. A cycle that two values
     /// enter is needed, but may hold a smaller one that is not: among the phis that take nothing from outside.
     pub(super) fn remove_cycles(&mut self) {
-        self.editor.trace.tell(Phase::Cycles);
         let left: Vec<Inst> =
             (self.first_phi..self.editor.inst_count()).map(Inst::new).filter(|&phi| self.complete[phi]).collect();
         let mut stack: Vec<Vec<Inst>> = self.components(&left).collect();

@@ -71,10 +71,10 @@ impl Dominators {
         subtrees
     }
 
-    /// Each block's children, in source order.
-    pub(crate) fn children(&self, graph: &FlowGraph) -> Lists<Block, Block> {
-        let pairs: Vec<_> = graph.blocks().iter().filter_map(|&block| Some((self.idom(block)?, block))).collect();
-        Lists::group(graph.size(), &pairs)
+    /// Each block's children, in the order that they have in `blocks`.
+    pub(crate) fn children(&self, blocks: impl Iterator<Item = Block>) -> Lists<Block, Block> {
+        let pairs: Vec<_> = blocks.filter_map(|block| Some((self.idom(block)?, block))).collect();
+        Lists::group(self.parents.len(), &pairs)
     }
 }
 

@@ -26,8 +26,11 @@ pub enum Outcome {
 }
 
 /// Each block with each member of its frontier, the members in source order.
-pub(super) fn find(Skeleton { graph, order, dominators }: &Skeleton, trace: &mut impl Tracer) -> Vec<(Block, Block)> {
-    let (children, mut members) = (dominators.children(graph), BlockSet::new(graph.size()));
+pub(super) fn find(
+    Skeleton { graph, order, dominators, .. }: &Skeleton,
+    trace: &mut impl Tracer,
+) -> Vec<(Block, Block)> {
+    let (children, mut members) = (dominators.children(graph.blocks().iter().copied()), BlockSet::new(graph.size()));
     let (mut pairs, mut ranges) = (Vec::<(Block, Block)>::new(), vec![0..0; graph.size()]);
     // A block finishes after all that it dominates, so postorder has children first.
     for block in order.reverse_postorder().rev() {

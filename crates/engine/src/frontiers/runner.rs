@@ -27,7 +27,10 @@ pub enum Event {
 }
 
 /// Each block with each member of its frontier, the members in source order.
-pub(super) fn find(Skeleton { graph, order, dominators }: &Skeleton, trace: &mut impl Tracer) -> Vec<(Block, Block)> {
+pub(super) fn find(
+    Skeleton { graph, order, dominators, .. }: &Skeleton,
+    trace: &mut impl Tracer,
+) -> Vec<(Block, Block)> {
     let (mut pairs, mut newest) = (Vec::new(), vec![None; graph.size()]);
     for &join in graph.blocks() {
         let arrivals = || graph.predecessors(join).filter(|&(_, source)| order.reaches(source));

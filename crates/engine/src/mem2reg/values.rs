@@ -88,7 +88,7 @@ impl Values {
                     format!("`{}` is used here, but some path arrives without defining it", function.spelling(var));
                 return Err(Refusal {
                     reason,
-                    hint: "in LLVM IR a definition must dominate its uses",
+                    hint: "in LLVM IR a definition must dominate its uses".into(),
                     span: function.inst(user).span,
                 });
             }

@@ -48,11 +48,11 @@ pub enum Event {
 pub(super) fn place(
     editor: &mut Editor<impl Tracer>,
     judge: &mut Judge,
-    Skeleton { graph, order, dominators }: &Skeleton,
+    Skeleton { graph, order, dominators, .. }: &Skeleton,
     variables: &[Var],
 ) {
     editor.trace.tell(Phase::Dj(judge.form));
-    let (children, mut levels) = (dominators.children(graph), vec![0u32; graph.size()]);
+    let (children, mut levels) = (dominators.children(graph.blocks().iter().copied()), vec![0u32; graph.size()]);
     order
         .reverse_postorder()
         .for_each(|block| levels[block.index()] = dominators.idom(block).map_or(0, |idom| levels[idom.index()] + 1));

@@ -97,18 +97,31 @@ impl Method {
         variables: &[Var],
         form: Form,
     ) {
-        let mut liveness = Liveness::new(&skeleton.graph, &skeleton.order, sites);
         // Placement asks for a variable's liveness when it needs it. This walk is for showing.
         if editor.trace.is_listening()
             && (matches!(self, Method::Worklist(_)) || matches!(form, Form::SemiPruned | Form::Pruned))
         {
             editor.trace.tell(Phase::Liveness);
+            let mut liveness = Liveness::new(&skeleton.graph, &skeleton.order, sites);
             for &var in variables {
                 if editor.trace.is_listening() {
                     liveness.walk(var, editor.trace);
                 }
             }
         }
+        self.place_unwatched(editor, skeleton, sites, variables, form);
+    }
+
+    /// The same, with no phase that shows liveness.
+    pub(crate) fn place_unwatched(
+        &self,
+        editor: &mut Editor<impl Tracer>,
+        skeleton: &Skeleton,
+        sites: &Sites,
+        variables: &[Var],
+        form: Form,
+    ) {
+        let liveness = Liveness::new(&skeleton.graph, &skeleton.order, sites);
         let [decided, present] = [(); 2].map(|()| BlockSet::new(skeleton.graph.size()));
         let mut judge = Judge { sites, form, liveness, decided, present, walked: false };
         match self {

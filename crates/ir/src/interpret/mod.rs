@@ -6,10 +6,10 @@ mod value;
 
 use std::io::{self, Write};
 
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 
-use crate::{Block, Edge, Function, Inst, Instruction, Op, Operand, Span, Var};
+use crate::{Block, Edge, Function, Inst, Instruction, Op, Operand, SPILL_AREA, Span, Var};
 use memory::Heap;
 use value::Value;
 
@@ -53,6 +53,8 @@ pub struct Finished {
     pub steps: u64,
     /// How many allocations were never freed.
     pub leaks: usize,
+    /// How often each edge of the function that was `counted` was taken.
+    pub taken: SecondaryMap<Edge, u64>,
 }
 
 /// A call in progress. Its names live in the shared table of values, from `base` on.
@@ -67,6 +69,9 @@ struct Call<'a> {
     result: Option<Var>,
 }
 
+/// An array's name, the depth of the call that owns it if any does, and an index.
+type Element<'a> = (&'a str, usize, i64);
+
 pub struct Interpreter<'a> {
     functions: FxHashMap<&'a str, &'a Function>,
     output: &'a mut dyn Write,
@@ -75,7 +80,9 @@ pub struct Interpreter<'a> {
     values: Vec<Value>,
     callers: Vec<Call<'a>>,
     heap: Heap,
-    arrays: FxHashMap<(&'a str, i64), Value>,
+    arrays: FxHashMap<Element<'a>, Value>,
+    counted: Option<&'a Function>,
+    taken: SecondaryMap<Edge, u64>,
     /// Values read but not yet assigned.
     in_flight: Vec<Value>,
 }
@@ -92,8 +99,20 @@ impl<'a> Interpreter<'a> {
             callers: Vec::new(),
             heap: Heap::default(),
             arrays: FxHashMap::default(),
+            counted: None,
+            taken: SecondaryMap::new(),
             in_flight: Vec::new(),
         }
+    }
+
+    /// Counts the edges that are taken in `function`, which stands in for any other of its name.
+    pub fn counting(mut self, function: &'a Function) -> Self {
+        self.functions.insert(&function.signature.name, function);
+        Interpreter { counted: Some(function), ..self }
+    }
+
+    fn element(&self, array: &'a str, index: i64) -> Element<'a> {
+        (array, if array == SPILL_AREA { self.callers.len() } else { 0 }, index)
     }
 
     /// Runs `function` on arguments spelled as on a command line.
@@ -104,7 +123,7 @@ impl<'a> Interpreter<'a> {
             self.execute(function, &mut span)
         });
         match outcome {
-            Ok(()) => Ok(Finished { steps: self.steps, leaks: self.heap.live() }),
+            Ok(()) => Ok(Finished { steps: self.steps, leaks: self.heap.live(), taken: self.taken }),
             Err(fault) => Err(RunError { fault, span }),
         }
     }
@@ -141,7 +160,7 @@ impl<'a> Interpreter<'a> {
                         continue;
                     }
                 }
-            } else if let Some(&edge) = function.outgoing(call.block).first() {
+            } else if let Some(&edge) = function.arms(call.block).first() {
                 self.cross(&mut call, edge);
                 continue;
             } else {
@@ -195,7 +214,7 @@ impl<'a> Interpreter<'a> {
                 let (subject, cases) = (Operand::Int(read(0)?.int()?), &instruction.operands[1..]);
                 cases.iter().position(|&case| case == subject).unwrap_or(cases.len())
             }
-            _ if call.function.outgoing(call.block).len() == 1 => 0,
+            _ if call.function.arms(call.block).len() == 1 => 0,
             _ => return Err(Fault::Undecidable("which way `branch` goes".into())),
         })
     }
@@ -204,6 +223,9 @@ impl<'a> Interpreter<'a> {
     #[inline]
     fn cross(&mut self, call: &mut Call<'a>, edge: Edge) {
         let function = call.function;
+        if self.counted.is_some_and(|counted| std::ptr::eq(counted, function)) {
+            self.taken[edge] += 1;
+        }
         let edge = function.edge(edge);
         let target = &function.blocks[edge.to];
         for phi in function.phis(edge.to) {
@@ -234,12 +256,15 @@ impl<'a> Interpreter<'a> {
             }
             Op::ReadArray => {
                 let (array, index) = (call.function.text(text), read(0)?.int()?);
-                *self.arrays.get(&(array, index)).ok_or_else(|| Fault::Undefined(format!("{array}[{index}]")))?
+                *self
+                    .arrays
+                    .get(&self.element(array, index))
+                    .ok_or_else(|| Fault::Undefined(format!("{array}[{index}]")))?
             }
             Op::WriteArray if self.arrays.len() >= CELL_LIMIT => return Err(memory::exhausted()),
             Op::WriteArray => {
                 let (index, value) = (read(0)?.int()?, read(1)?);
-                self.arrays.insert((call.function.text(text), index), value);
+                self.arrays.insert(self.element(call.function.text(text), index), value);
                 return Ok(());
             }
             Op::Print => {

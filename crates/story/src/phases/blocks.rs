@@ -29,7 +29,7 @@ pub(super) const SCRIPT: Script = Script {
     badge: |_, _| Default::default(),
     panels: |frame| {
         vec![frame.table("Blocks", &["Block", "From line", "Successors"], |block| {
-            let (story, function) = (frame.story, frame.story.function());
+            let (story, function) = (frame.story, frame.function());
             let span = Some(function.block(block).span).filter(|span| !span.is_empty());
             let edges = function.outgoing(block);
             let edges =
@@ -136,11 +136,11 @@ fn leading(frame: &Frame, block: Block, leader: Leader) -> Telling {
         _ => (4, "The last branch can run off the end of the program, so an empty block, {0}, stands there."),
     };
     let jump = if let Leader::Target(jump) = leader { jump } else { Span::default() };
-    Telling::new(line, say!(story, template, block, story.line(story.function().block(block).span), story.line(jump)))
+    Telling::new(line, say!(story, template, block, story.line(frame.function().block(block).span), story.line(jump)))
 }
 
 fn connecting(frame: &Frame, block: Block) -> Telling {
-    let (story, function) = (frame.story, frame.story.function());
+    let (story, function) = (frame.story, frame.function());
     let (edges, terminator) = (function.outgoing(block), function.terminator(block));
     let targets = || edges.iter().map(|&edge| function.edge(edge).to);
     let ending = terminator.map(|inst| plain(&frame.line(inst).pieces)).unwrap_or_default();
@@ -156,6 +156,9 @@ fn connecting(frame: &Frame, block: Block) -> Telling {
             *normal,
             *pad
         ),
+        (_, [.., exit]) if edges != function.arms(block) => {
+            say!(story, "{0} names an edge to the added exit, {1}, which no run takes.", block, *exit)
+        }
         (_, []) => say!(story, "{0} leaves the function, so no edge leaves it.", block),
         (None, [next]) => {
             say!(story, "{0} does not end in a jump, so control falls through to the next block, {1}.", block, *next)

@@ -50,12 +50,12 @@ pub(super) const CYCLES: Script = Script {
 
 fn state(frame: &Frame, block: Block) -> &'static str {
     let edges = frame
-        .story
         .function()
         .incoming(block)
         .iter()
         .filter(|&&edge| frame.facts.number[frame.ends(edge).0].last().is_some());
     match (frame.facts.filled[block].at(frame.time), frame.facts.sealed[block].at(frame.time)) {
+        (filled, _) if frame.facts.several.last().is_some() => filled.map_or("", |()| "✓"),
         (_, Some(())) => "sealed",
         _ if edges.take(2).count() > 1 => "unsealed",
         (Some(()), _) if frame.facts.renaming_now.at(frame.time) != Some(block) => "✓",
@@ -64,16 +64,16 @@ fn state(frame: &Frame, block: Block) -> &'static str {
 }
 
 /// The name that stands for `name` by now.
-fn resolve(frame: &Frame, name: Var) -> Var {
+pub(super) fn resolve(frame: &Frame, name: Var) -> Var {
     std::iter::successors(Some(name), |&name| frame.facts.replaced[name].at(frame.time)).last().unwrap_or(name)
 }
 
-fn panels(frame: &Frame) -> Vec<Panel> {
+pub(super) fn panels(frame: &Frame) -> Vec<Panel> {
     vec![frame.table("What each block remembers", &["Block", "State", "Latest names"], |block| {
         let mut seen = rustc_hash::FxHashSet::default();
         let latest = frame.facts.remembered[block].until(frame.time).rev().filter(|(var, _)| seen.insert(*var));
         let show = |(var, name): (Var, Var)| match resolve(frame, name) {
-            name if frame.story.function().name(name).variable == frame.story.function().name(var).variable => {
+            name if frame.function().name(name).variable == frame.function().name(var).variable => {
                 say!(frame.story, "{0}", name)
             }
             name => say!(frame.story, "{0}={1}", var, name),
@@ -88,6 +88,10 @@ fn panels(frame: &Frame) -> Vec<Panel> {
 pub(super) fn record(facts: &mut Facts, function: &Function, now: Time, event: Event) -> Option<Subject> {
     let of_phi = |phi| (Some(function.block_of(phi)), Some(function.name(function.inst(phi).defs[0]).variable));
     let (block, var, learnt) = match event {
+        Event::Several { var, definitions } => {
+            facts.several.add(now, (var, definitions));
+            return Some((None, Some(var)));
+        }
         Event::Fill(block) => {
             facts.filled[block].add(now, ());
             facts.renaming_now.add(now, block);
@@ -114,12 +118,15 @@ pub(super) fn record(facts: &mut Facts, function: &Function, now: Time, event: E
         | Event::Fold { inst, var, name } => (function.block_of(inst), var, Some(name)),
         _ => return None,
     };
+    if let Event::Phi { phi, .. } = event {
+        facts.tentative.add(now, phi);
+    }
     learnt.inspect(|&name| facts.remembered[block].add(now, (var, name)));
     Some((Some(block), Some(var)))
 }
 
 pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
-    let (story, function) = (frame.story, frame.story.function());
+    let (story, function) = (frame.story, frame.function());
     let (home, name_of) = (|inst| function.block_of(inst), |phi| function.inst(phi).defs[0]);
     let in_cycles = frame.chapter.phase == Some(phiscope_engine::Phase::Cycles);
     match event {

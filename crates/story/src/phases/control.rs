@@ -68,7 +68,7 @@ pub(super) fn record(facts: &mut Facts, function: &Function, now: Time, event: E
 }
 
 pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
-    let (story, function) = (frame.story, frame.story.function());
+    let (story, function) = (frame.story, frame.function());
     match event {
         Event::Exit { block, returns: true } => {
             Telling::new(0, say!(story, "{0} leaves the function, so it leads to the added exit.", block))
@@ -102,7 +102,7 @@ pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
                     story.list(edges.iter().map(|&edge| frame.ends(edge).1))
                 ),
             );
-            telling.focus.edges = edges.to_vec();
+            (telling.focus.edges, telling.focus.tree_edge) = (edges.to_vec(), Some(block));
             ipdom.into_iter().fold(telling, |telling, ipdom| telling.point(ipdom, "ipdom"))
         }
         Event::Depends { block, edge } => {
@@ -113,7 +113,10 @@ pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
             } else {
                 "Once {1} takes its edge to {2}, {0} is sure to run, but from {1} alone it is not. So {0} depends on {1}."
             };
-            Telling::new(5, say!(story, template, block, branch, arm)).edge(edge).point(branch, "branch")
+            Telling::new(5, say!(story, template, block, branch, arm))
+                .edge(edge)
+                .point(branch, "branch")
+                .tree_edge(block)
         }
         Event::Rejoin { edge, at } => {
             let template = "From its edge to {1}, the climb is at {2}, which follows {0} whichever way it goes. So nothing further depends on that edge.";

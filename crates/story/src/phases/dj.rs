@@ -37,7 +37,7 @@ pub(super) fn script(form: Form) -> Script {
 }
 
 fn level(frame: &Frame, block: Block) -> Option<u32> {
-    frame.tree_parent(block).map(|_| frame.story.levels[block])
+    frame.tree_parent(block).map(|_| frame.dominance().level(block))
 }
 
 pub(super) fn is_join_edge(frame: &Frame, edge: Edge) -> bool {
@@ -53,7 +53,7 @@ fn panels(frame: &Frame) -> Vec<Panel> {
         .tail(first, time)
         .filter(|&block| !facts.withdrawn[block].changed_between(since, time))
         .collect();
-    bank.sort_by_key(|&block| (std::cmp::Reverse(frame.story.levels[block]), block));
+    bank.sort_by_key(|&block| (std::cmp::Reverse(frame.dominance().level(block)), block));
     let table = frame.table("Levels and φs", &["Block", "Level", "φ for"], |block| {
         vec![frame.cell(level(frame, block)), frame.set(facts.phis[block].until(time))]
     });
@@ -78,7 +78,7 @@ pub(super) fn record(facts: &mut Facts, function: &Function, now: Time, event: E
 }
 
 pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
-    let (story, level) = (frame.story, |block| frame.story.levels[block]);
+    let (story, level) = (frame.story, |block| frame.dominance().level(block));
     match event {
         Event::Take { var, root } => {
             let template = "{0}, at level {1}, is the deepest block in the bank. Its {2} meets other values wherever a join edge leaves its subtree.";

@@ -25,7 +25,7 @@ pub(super) const SCRIPT: Script = Script {
     badge: |_, _| Default::default(),
     panels: |frame| {
         vec![frame.table("New φs", &["Block", "Placed for", "Still there"], |block| {
-            let function = frame.story.function();
+            let function = frame.function();
             let new = frame
                 .lines(block)
                 .filter(|line| line.is_phi && line.present && !line.struck && function.inst(line.inst).span.is_empty());
@@ -81,6 +81,5 @@ pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
         }
         _ => return Telling::default(),
     };
-    Telling::new(line, say!(frame.story, template, frame.story.function().inst(phi).defs[0], slot, value))
-        .inst(phi, None)
+    Telling::new(line, say!(frame.story, template, frame.function().inst(phi).defs[0], slot, value)).inst(phi, None)
 }

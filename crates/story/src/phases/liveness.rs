@@ -71,7 +71,7 @@ pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
             );
         }
         Event::Exposed { var, block, inst } => {
-            let template = match story.function().inst(inst).op {
+            let template = match frame.function().inst(inst).op {
                 Op::Phi => "A φ reads {1} at the end of {0}, which does not assign it, so {1} is live into {0}.",
                 _ => {
                     "{0} reads {1} before any assignment to it there, so the value comes from outside: {1} is live into {0}."

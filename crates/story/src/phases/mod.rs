@@ -3,9 +3,11 @@
 pub(crate) mod blocks;
 mod bottom_up;
 mod braun;
+pub(crate) mod chains;
 mod control;
 mod dj;
 pub(crate) mod ends;
+mod exit;
 mod fingers;
 mod fold;
 mod liveness;
@@ -14,10 +16,12 @@ mod order;
 mod place;
 mod promote;
 mod rename;
+mod repair;
 mod runner;
 mod semi;
 mod sets;
 mod slots;
+mod spill;
 pub(crate) mod walk;
 
 use phiscope_engine::{DominatorMethod, Event, FrontierMethod, Phase};
@@ -26,7 +30,7 @@ use phiscope_ir::{Block, Edge, Function};
 use crate::facts::Facts;
 use crate::history::Time;
 use crate::story::Subject;
-use crate::{Algorithm, Frame, Panel, Telling};
+use crate::{Algorithm, Frame, Panel, Telling, Tree};
 
 /// What a phase's file gives, apart from the handling of its own events.
 struct Script {
@@ -59,7 +63,27 @@ fn script(phase: Option<Phase>) -> Script {
         Some(Phase::Slots(round)) => slots::script(round),
         Some(Phase::Promote(walk)) => promote::script(walk),
         Some(Phase::Fold) => fold::SCRIPT,
+        Some(Phase::Exit) => exit::SCRIPT,
+        Some(Phase::Spill) => spill::SCRIPT,
+        Some(Phase::Repair) => repair::LOOKUP,
+        Some(Phase::Tentative) => repair::FILL,
+        Some(Phase::Unite) => repair::UNITE,
+        Some(Phase::Accesses { sparse }) => chains::accesses(sparse),
+        Some(Phase::Link { sparse, .. }) => chains::linking(sparse),
         _ => blocks::SCRIPT,
+    }
+}
+
+/// Notes what the start of a phase says about its pass.
+pub(crate) fn begin(facts: &mut Facts, now: Time, phase: Phase) {
+    match phase {
+        Phase::Dominators(_) => facts.tree = Tree::Growing,
+        Phase::Lookup => facts.tree = Tree::None,
+        Phase::PostDominators => {
+            facts.tree = Tree::PostDominators;
+            facts.exits_found.add(now, ());
+        }
+        _ => {}
     }
 }
 
@@ -84,6 +108,9 @@ pub(crate) fn record(facts: &mut Facts, function: &Function, now: Time, event: E
         Event::Slots(event) => slots::record(facts, function, now, event),
         Event::Promote(event) => promote::record(facts, function, now, event),
         Event::Fold(event) => Some(fold::record(function, event)),
+        Event::Exit(event) => exit::record(function, event),
+        Event::Spill(event) => spill::record(function, event),
+        Event::Chains(event) => chains::record(facts, function, now, event),
         _ => None,
     }
 }
@@ -98,7 +125,10 @@ pub(crate) fn tell(frame: &Frame, event: Event) -> Telling {
         Event::BottomUp(event) => bottom_up::tell(frame, event),
         Event::Worklist(event) => place::tell_worklist(frame, event),
         Event::Dj(event) => dj::tell(frame, event),
-        Event::Braun(event) => braun::tell(frame, event),
+        Event::Braun(event) => repair::tell(frame, event).unwrap_or_else(|| braun::tell(frame, event)),
+        Event::Exit(event) => exit::tell(frame, event),
+        Event::Spill(event) => spill::tell(frame, event),
+        Event::Chains(event) => chains::tell(frame, event),
         Event::Loops(event) => loops::tell(frame, event),
         Event::Control(event) => control::tell(frame, event),
         Event::Liveness(event) => liveness::tell(frame, event),

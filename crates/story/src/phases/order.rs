@@ -95,7 +95,7 @@ pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
             Telling::new(3, say!(story, template, from, to)).edge(edge).point(to, "")
         }
         Event::Finish { block, number } => {
-            let template = match story.function().outgoing(block) {
+            let template = match frame.function().outgoing(block) {
                 [] => "{0} has no successor, so it is finished, and gets number {1}.",
                 _ => "Every edge out of {0} has been looked at, so it is finished, and gets number {1}.",
             };

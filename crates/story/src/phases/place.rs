@@ -35,7 +35,7 @@ const MAXIMAL: Script = Script {
     panels: |frame| {
         vec![frame.table("φs", &["Block", "Edges in", "φ for"], |block| {
             vec![
-                frame.cell(Some(frame.story.function().incoming(block).len())),
+                frame.cell(Some(frame.function().incoming(block).len())),
                 frame.set(frame.facts.phis[block].until(frame.time)),
             ]
         })]

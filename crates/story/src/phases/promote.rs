@@ -65,7 +65,7 @@ fn origin(frame: &Frame, slot: Var, here: Block) -> Vec<Piece> {
 }
 
 pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
-    let (story, function) = (frame.story, frame.story.function());
+    let (story, function) = (frame.story, frame.function());
     match event {
         Event::Phi { phi, slot, name } => {
             let template =

@@ -64,8 +64,9 @@ pub(super) fn record(facts: &mut Facts, function: &Function, now: Time, event: E
 }
 
 fn origin(frame: &Frame, var: Var, name: Var, here: Block) -> Vec<Piece> {
-    let (version, own) = (frame.story.function().name(name), frame.story.function().name(var).variable);
-    let is_argument = version.version == Some(0) && version.variable == own;
+    let function = frame.function();
+    let is_argument =
+        function.signature().params.contains(&name) && function.name(name).variable == function.name(var).variable;
     match walk::origin(frame, var, here, "assigns") {
         None => say!(
             frame.story,
@@ -81,7 +82,7 @@ fn origin(frame: &Frame, var: Var, name: Var, here: Block) -> Vec<Piece> {
 }
 
 pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
-    let (story, function) = (frame.story, frame.story.function());
+    let (story, function) = (frame.story, frame.function());
     match event {
         Event::Param { var, name } => {
             let sentence = say!(

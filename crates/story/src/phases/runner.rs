@@ -56,7 +56,7 @@ pub(super) fn record(facts: &mut Facts, function: &Function, now: Time, event: E
 }
 
 pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
-    let (story, function) = (frame.story, frame.story.function());
+    let (story, function) = (frame.story, frame.function());
     let (edge, runner, line, template) = match event {
         Event::Join(join) => {
             let mut edges = function.incoming(join).to_vec();

@@ -75,7 +75,7 @@ pub(super) fn record(facts: &mut Facts, now: Time, event: Event) -> Option<Subje
 }
 
 pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
-    let (story, function) = (frame.story, frame.story.function());
+    let (story, function) = (frame.story, frame.function());
     match event {
         Event::Start(entry) => Telling::new(
             0,

@@ -38,7 +38,7 @@ pub(super) fn script(round: u32) -> Script {
 }
 
 fn panels(frame: &Frame) -> Vec<Panel> {
-    let (story, facts) = (frame.story, frame.facts);
+    let facts = frame.facts;
     let first = facts.verdicts.until(frame.chapter.steps.start as Time).len();
     let (length, judged) = (
         facts.verdicts.tail(first, frame.chapter.steps.end as Time).len(),
@@ -46,7 +46,7 @@ fn panels(frame: &Frame) -> Vec<Panel> {
     );
     vec![frame.rows("Stack slots", &["Slot", "Holds", "Verdict"], length, judged.checked_sub(1), |place| {
         let (slot, obstacle) = facts.verdicts.get(first + place);
-        let ty = story.function().name(slot).ty.map(|ty| story.function().type_name(ty));
+        let ty = frame.function().name(slot).ty.map(|ty| frame.function().type_name(ty));
         let verdict = obstacle.map_or("promote", |obstacle| explain(obstacle).1);
         vec![frame.cell(Some(slot)), frame.cell(ty), frame.cell((place < judged).then_some(verdict))]
     })]
@@ -79,7 +79,7 @@ pub(super) fn record(facts: &mut Facts, function: &Function, now: Time, event: E
 }
 
 pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
-    let (story, function) = (frame.story, frame.story.function());
+    let (story, function) = (frame.story, frame.function());
     match event {
         Event::Promotable { slot, alloca, loads, stores } => {
             let template =

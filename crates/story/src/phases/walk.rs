@@ -16,7 +16,11 @@ pub(super) const DESCEND: usize = 6;
 pub(super) const POP: usize = 7;
 
 pub(crate) fn kind(phase: Option<Phase>) -> Option<Walk> {
-    if let Some(Phase::Rename(walk) | Phase::Promote(walk)) = phase { Some(walk) } else { None }
+    if let Some(Phase::Rename(walk) | Phase::Promote(walk) | Phase::Link { walk, .. }) = phase {
+        Some(walk)
+    } else {
+        None
+    }
 }
 
 pub(super) fn badge(frame: &Frame, block: Block) -> (String, bool) {
@@ -40,7 +44,7 @@ pub(super) fn record(facts: &mut Facts, now: Time, event: Event) -> Option<Subje
 }
 
 pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
-    let (story, function) = (frame.story, frame.story.function());
+    let (story, function) = (frame.story, frame.function());
     match event {
         Event::Enter { block, parent: None } => {
             Telling::new(0, say!(story, "The walk starts at {0}, the entry, which dominates every block.", block))
@@ -83,7 +87,7 @@ pub(super) fn origin(frame: &Frame, var: Var, here: Block, verb: &str) -> Option
 
 pub(super) fn pop(frame: &Frame, var: Var, value: Operand) -> Telling {
     let (story, below) = (frame.story, frame.facts.stacks.at(var, frame.time).next());
-    let block = frame.step.subject.0.unwrap_or(story.function().entry());
+    let block = frame.step.subject.0.unwrap_or(frame.function().entry());
     let ending = below.map_or(say!(story, ", which leaves the stack empty."), |below| {
         say!(story, ", which uncovers {0}.", below.value)
     });

@@ -139,7 +139,8 @@ impl Assembler<'_, '_> {
             let Some(to) = self.resolve(target) else { continue };
             let implied = matches!(self.labels[target.label.0].kind, LabelKind::Mark(_)) && Some(to) == next;
             let (kind, caption) = match (terminator.op, terminator.operands.get(index + 1)) {
-                (Op::Jump, _) => (EdgeKind::Jump, String::new()),
+                (Op::Jump, _) if index == 0 => (EdgeKind::Jump, String::new()),
+                (Op::Jump | Op::Return, _) => (EdgeKind::Added, String::new()),
                 (Op::If(_), _) if index == 0 => (EdgeKind::Arm, "T".to_owned()),
                 (Op::If(_), _) => (if implied { EdgeKind::FallThrough } else { EdgeKind::Arm }, "F".to_owned()),
                 (Op::Switch, Some(Operand::Int(case))) => (EdgeKind::Case, case.to_string()),
@@ -147,7 +148,12 @@ impl Assembler<'_, '_> {
                 _ => (EdgeKind::Arm, String::new()),
             };
             let caption = if caption.is_empty() { target.caption } else { self.builder.add_text(&caption) };
-            self.builder.add_edge(block, to, kind, caption, target.weight);
+            let edge = self.builder.add_edge(block, to, kind, caption, target.weight);
+            self.passing.extend((!target.arguments.is_empty()).then_some((edge, *target)));
+            if kind == EdgeKind::Added {
+                self.builder.block_mut(to).added = true;
+                self.builder.block_mut(block).added |= block == self.builder.entry() && terminator.op == Op::Jump;
+            }
         }
     }
 

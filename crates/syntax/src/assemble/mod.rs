@@ -2,10 +2,11 @@
 
 mod leaders;
 mod phis;
+mod shadows;
 
 use std::borrow::Cow;
 
-use phiscope_ir::{Block, Builder, Function, Instruction, Op, Operand, Span, Text, Type, Var};
+use phiscope_ir::{Block, Builder, Edge, Function, Instruction, Op, Operand, Span, Text, Type, Var};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -13,6 +14,7 @@ use crate::comments::Comments;
 use crate::diagnostic::{Diagnostic, Report, line_at, quote};
 use crate::{Construct, Event, Role};
 pub(crate) use phis::Operands;
+pub(crate) use shadows::Shadows;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Label(usize);
@@ -46,11 +48,13 @@ pub(crate) struct Target {
     pub(crate) weight: Option<u64>,
     /// What to write beside the edge, if the terminator does not say.
     pub(crate) caption: Text,
+    /// Where in `Assembler::arguments` the values for the block's parameters are.
+    pub(crate) arguments: Span,
 }
 
 impl Target {
     pub(crate) fn new(label: Label, span: Span) -> Self {
-        Target { label, span, weight: None, caption: Text::default() }
+        Target { label, span, weight: None, caption: Text::default(), arguments: Span::default() }
     }
 }
 
@@ -63,12 +67,24 @@ pub(crate) struct Statement {
     pub(crate) ty: Option<Type>,
     pub(crate) span: Span,
     pub(crate) comment: Text,
+    /// Whether it is a phi that was written as a parameter of its block.
+    pub(crate) is_parameter: bool,
 }
 
 impl Statement {
     pub(crate) fn new(op: Op, defs: &[Var], operands: &[Operand], span: Span) -> Self {
         let (defs, operands, none) = (defs.into(), operands.into(), Text::default());
-        Statement { op, defs, operands, targets: Vec::new(), text: none, ty: None, span, comment: none }
+        Statement {
+            op,
+            defs,
+            operands,
+            targets: Vec::new(),
+            text: none,
+            ty: None,
+            span,
+            comment: none,
+            is_parameter: false,
+        }
     }
 }
 
@@ -91,6 +107,9 @@ pub(crate) struct Assembler<'s, 'r> {
     label_names: FxHashMap<Cow<'s, str>, Label>,
     items: Vec<Item>,
     events: Vec<Event>,
+    pub(crate) arguments: Vec<Operand>,
+    /// The target of each edge that passes arguments.
+    passing: FxHashMap<Edge, Target>,
     /// Whether control can run on past the last item.
     open: bool,
 }
@@ -99,8 +118,21 @@ impl<'s, 'r> Assembler<'s, 'r> {
     pub(crate) fn new(source: &'s str, comments: &'r mut Comments<'s>, report: &'r mut Report) -> Self {
         let mut builder = Builder::default();
         builder.signature_mut().name = "main".to_owned();
-        let (variables, labels, label_names, items, events) = Default::default();
-        Assembler { builder, report, source, comments, variables, labels, label_names, items, events, open: true }
+        let (variables, labels, label_names, items, events, arguments, passing) = Default::default();
+        Assembler {
+            builder,
+            report,
+            source,
+            comments,
+            variables,
+            labels,
+            label_names,
+            items,
+            events,
+            arguments,
+            passing,
+            open: true,
+        }
     }
 
     pub(crate) fn declare_function(&mut self, name: &str, span: Span) {
@@ -209,7 +241,8 @@ impl<'s, 'r> Assembler<'s, 'r> {
 
     /// Turns the statements of the blocks that `split` found into instructions.
     pub(crate) fn finish(mut self, drafts: Vec<Draft>, rule: Operands) -> (Function, Vec<Event>) {
-        for (block, statements) in drafts {
+        for (block, mut statements) in drafts {
+            self.pass_arguments(block, &mut statements);
             let mut in_body = false;
             for mut statement in statements {
                 if statement.op == Op::Phi {

@@ -38,6 +38,33 @@ impl Assembler<'_, '_> {
         }
     }
 
+    /// Gives each parameter of the block the arguments that its edges pass for it, as operands by position.
+    pub(super) fn pass_arguments(&mut self, block: Block, statements: &mut [Statement]) {
+        let count = statements.iter().take_while(|statement| statement.is_parameter).count();
+        if count == 0 && self.passing.is_empty() {
+            return;
+        }
+        for &edge in self.builder.incoming(block) {
+            let (target, from) = (self.passing.get(&edge), self.builder.edge(edge).from);
+            let given = target.map_or(&[][..], |target| &self.arguments[target.arguments.range()]);
+            if given.len() != count && !self.is_added(from) {
+                let [from, to] = [from, block].map(|block| quote(self.builder.block_name(block)));
+                let message = format!(
+                    "the edge from {from} to {to} needs an argument for each parameter: {count}, not {}",
+                    given.len()
+                );
+                let span = target.map_or_else(|| statements[0].span, |target| target.span);
+                self.report.add(
+                    Diagnostic::error(span, message)
+                        .hint("a block is written `B(x, y):`, and a jump to it `goto B(1, z)`"),
+                );
+            }
+            for (index, parameter) in statements[..count].iter_mut().enumerate() {
+                parameter.operands.push(given.get(index).copied().unwrap_or(Operand::Name(parameter.defs[0])));
+            }
+        }
+    }
+
     /// The entry that was added before the first block is not in the source, so no operand is expected for it.
     fn is_added(&self, block: Block) -> bool {
         let mut last_leader = self.events.iter().rev().filter(|event| matches!(event, Event::Leader(..)));

@@ -146,7 +146,8 @@ pub(crate) fn print(functions: &[Function], notation: Notation) -> String {
         functions: Vec<JsonFunction<JsonLine<'s>>>,
     }
     let convert = |function| {
-        let Listing { name, params, returns, lines, .. } = raise::listing(function, notation);
+        let Listing { name, params, returns, mut lines, .. } = raise::listing(function, notation);
+        lines.retain(|line| line.label.is_some() || !line.op.is_empty());
         let args =
             params.into_iter().map(|((name, _), ty)| Param { name: name.into(), ty: ty.as_deref().map(type_json) });
         let instrs = lines.into_iter().map(|Line { label, op, dest, ty, args, funcs, labels, value, .. }| {

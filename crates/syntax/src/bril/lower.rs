@@ -2,10 +2,9 @@
 
 use phiscope_ir::{Function, Op, Operand, Primitive, Span, Type};
 
-use super::shadows::Shadows;
 use super::{Line, Listing};
 use crate::Event;
-use crate::assemble::{Assembler, LabelKind, Operands, Statement, Target};
+use crate::assemble::{Assembler, LabelKind, Operands, Shadows, Statement, Target};
 use crate::diagnostic::{Diagnostic, quote};
 
 pub(super) const UNDEFINED: &str = "__undefined";
@@ -40,12 +39,17 @@ pub(super) fn number(text: &str, ty: Option<&str>) -> Option<Operand> {
 
 pub(super) fn function<'s>(listing: Listing<'s>, mut out: Assembler<'s, '_>) -> (Function, Vec<Event>) {
     out.declare_function(&listing.name, listing.span);
+    out.builder.signature_mut().is_typed = true;
     out.builder.signature_mut().returns = add_type(&mut out, listing.returns.as_deref(), listing.span);
     for ((name, span), ty) in listing.params {
         let (param, ty) = (out.add_param(name, span), add_type(&mut out, ty.as_deref(), span));
         out.builder.declare(param, ty);
     }
-    let mut shadows = Shadows::new(&listing.lines, &mut out);
+    let mut shadows = Shadows::default();
+    if listing.lines.iter().any(|line| line.op == "set" || line.op == "get") {
+        let names = listing.lines.iter().flat_map(|line| line.dest.iter().chain(&line.args));
+        names.for_each(|name| _ = out.variable(name.clone()));
+    }
     for mut line in listing.lines {
         if let Some(label) = line.label.take() {
             out.place_label(label, LabelKind::Named, line.span);

@@ -3,7 +3,6 @@
 mod json;
 mod lower;
 mod raise;
-mod shadows;
 mod text;
 
 use std::borrow::Cow;
@@ -11,7 +10,7 @@ use std::borrow::Cow;
 use phiscope_ir::{Function, Instruction, Op, Operand, Span};
 
 use crate::Notation;
-use crate::comments::write_line;
+use crate::comments::{write_comments, write_line};
 use crate::graph::Word;
 use crate::token::Writer;
 pub(crate) use json::{print as print_json, read as read_json};
@@ -27,7 +26,7 @@ struct Listing<'s> {
     lines: Vec<Line<'s>>,
 }
 
-/// A label, or an instruction.
+/// A label, an instruction, or only the comment of one that is gone.
 #[derive(Default)]
 struct Line<'s> {
     label: Option<Cow<'s, str>>,
@@ -103,6 +102,10 @@ pub(crate) fn print_text(function: &Function, notation: Notation) -> String {
     for line in &listing.lines {
         if let Some(label) = &line.label {
             write_line(&mut out, "", line.comment, |out| out.extend([".", label, ":"]));
+            continue;
+        }
+        if line.op.is_empty() {
+            write_comments(&mut out, line.comment);
             continue;
         }
         write_line(&mut out, "  ", line.comment, |out| {

@@ -25,15 +25,20 @@ struct Raiser<'f> {
 
 pub(super) fn listing(function: &Function, notation: Notation) -> Listing<'_> {
     let signature = function.signature();
-    let (assignments, taken, undefs, undefined, aliases) = Default::default();
-    let mut raiser =
-        Raiser { function, notation, assignments, types: phi_types(function), taken, undefs, undefined, aliases };
+    let (taken, undefs, undefined, aliases) = Default::default();
+    let mut assignments: SecondaryMap<Var, u32> = SecondaryMap::new();
     let defs =
         function.blocks().iter().flat_map(|&block| function.insts(block)).flat_map(|inst| function.inst(inst).defs);
-    defs.chain(&signature.params).for_each(|&def| raiser.assignments[def] += 1);
+    defs.chain(&signature.params).for_each(|&def| assignments[def] += 1);
+    let types = phi_types(function, &assignments);
+    let mut raiser = Raiser { function, notation, assignments, types, taken, undefs, undefined, aliases };
 
     let mut lines = Vec::new();
-    function.blocks().iter().for_each(|&block| raiser.block(block, &mut lines));
+    function
+        .blocks()
+        .iter()
+        .filter(|&&block| !function.is_added_exit(block))
+        .for_each(|&block| raiser.block(block, &mut lines));
     lines.splice(1..1, std::mem::take(&mut raiser.undefs));
     let params = signature.params.iter();
     Listing {
@@ -48,7 +53,7 @@ pub(super) fn listing(function: &Function, notation: Notation) -> Listing<'_> {
 }
 
 /// Each name's type. A variable may change its type, so a new phi takes the type of a value that reaches it.
-fn phi_types(function: &Function) -> SecondaryMap<Var, Option<Type>> {
+fn phi_types(function: &Function, assignments: &SecondaryMap<Var, u32>) -> SecondaryMap<Var, Option<Type>> {
     let mut types = SecondaryMap::new();
     let mut feeds: FxHashMap<Var, Vec<Var>> = FxHashMap::default();
     let mut open = FxHashSet::default();
@@ -59,9 +64,8 @@ fn phi_types(function: &Function) -> SecondaryMap<Var, Option<Type>> {
         }
     }
     function.names().for_each(|var| types[var] = function.name(var).ty);
-    let is_param: FxHashSet<&Var> = function.signature().params.iter().collect();
-    let has_value = |var: &Var| function.name(*var).version != Some(0) || is_param.contains(var);
-    let mut known: Vec<Var> = function.names().filter(|var| !open.contains(var) && has_value(var)).collect();
+    let has_value = |var: Var| function.name(var).version != Some(0) || assignments[var] > 0;
+    let mut known: Vec<Var> = function.names().filter(|&var| !open.contains(&var) && has_value(var)).collect();
     while let Some(var) = known.pop() {
         for phi in feeds.remove(&var).unwrap_or_default().into_iter().filter(|phi| open.remove(phi)) {
             types[phi] = types[var];
@@ -152,8 +156,12 @@ impl<'f> Raiser<'f> {
         }
         lines.append(&mut copies);
         let terminator = function.terminator(block);
-        for inst in function.body(block).filter(|&inst| Some(inst) != terminator) {
-            lines.push(self.instruction(block, function.inst(inst)));
+        for &inst in function.places(block).iter().filter(|&&inst| Some(inst) != terminator) {
+            match function.text(function.inst(inst).comment) {
+                "" if function.is_removed(inst) => {}
+                comment if function.is_removed(inst) => lines.push(Line { comment, ..Line::default() }),
+                _ => lines.push(self.instruction(block, function.inst(inst))),
+            }
         }
         if self.notation == Notation::SetGet {
             self.sets(block, lines);
@@ -180,7 +188,7 @@ impl<'f> Raiser<'f> {
 
     fn sets(&mut self, block: Block, lines: &mut Vec<Line<'f>>) {
         let function = self.function;
-        let mut edges: Vec<_> = function.outgoing(block).iter().map(|&edge| function.edge(edge)).collect();
+        let mut edges: Vec<_> = function.arms(block).iter().map(|&edge| function.edge(edge)).collect();
         edges.dedup_by_key(|edge| edge.to);
         for (edge, phi) in edges.into_iter().flat_map(|edge| function.phis(edge.to).map(move |phi| (edge, phi))) {
             let inst = function.inst(phi);
@@ -200,11 +208,8 @@ impl<'f> Raiser<'f> {
             line.funcs.push(function.text(inst.text).into());
         }
         if inst.op.is_terminator() {
-            line.labels = function
-                .outgoing(block)
-                .iter()
-                .map(|&edge| function.block_name(function.edge(edge).to).into())
-                .collect();
+            line.labels =
+                function.arms(block).iter().map(|&edge| function.block_name(function.edge(edge).to).into()).collect();
         }
         line
     }

@@ -30,7 +30,11 @@ pub(crate) fn print(functions: &[Function], trailer: &str) -> String {
         let mut printer =
             Printer { function, declares: declares(function), out: &mut out, calls_intrinsic: &mut calls_intrinsic };
         printer.out.push_str(function.text(function.signature().comment));
-        function.blocks().iter().for_each(|&block| printer.block(block));
+        function
+            .blocks()
+            .iter()
+            .filter(|&&block| !function.is_added_exit(block))
+            .for_each(|&block| printer.block(block));
     }
     out.push_str(trailer);
     if calls_intrinsic && !out.contains("declare void @llvm.dbg.value(") {

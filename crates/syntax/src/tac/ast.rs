@@ -19,6 +19,13 @@ pub(super) struct Unit<'s> {
 pub(super) struct Jump<'s> {
     pub(super) to: Word<'s>,
     pub(super) weight: Option<u64>,
+    pub(super) arguments: Vec<Expr<'s>>,
+}
+
+impl<'s> Jump<'s> {
+    pub(super) fn to(to: Word<'s>) -> Self {
+        Jump { to, weight: None, arguments: Vec::new() }
+    }
 }
 
 #[derive(Clone)]
@@ -37,6 +44,11 @@ pub(super) enum StmtKind<'s> {
     Parallel(Vec<Word<'s>>, Vec<Expr<'s>>),
     /// The operands, and the blocks that they come from if they are named.
     Phi(Word<'s>, Vec<Expr<'s>>, Vec<Word<'s>>),
+    /// Those of the block that the label before it starts.
+    Parameters(Vec<Word<'s>>),
+    Set(Word<'s>, Expr<'s>),
+    /// A `goto` or a `return`, with an edge to the added exit.
+    AlsoTo(Box<Stmt<'s>>, Jump<'s>),
     Declare(Word<'s>),
     Print(Vec<Expr<'s>>),
     Use(Vec<Expr<'s>>),

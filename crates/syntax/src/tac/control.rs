@@ -56,6 +56,10 @@ impl<'s> Parser<'s, '_> {
         if is_line || self.is_label(0) && !self.is_word(0, &words) && ends(self, 1) { self.goto() } else { self.arm() }
     }
 
+    fn passes_arguments(&self) -> bool {
+        self.opens_arguments() && !self.is_word(0, super::statement::KEYWORDS) && !self.defined.contains(self.text(0))
+    }
+
     fn goto(&mut self) -> Parsed<Body<'s>> {
         let start = self.span();
         Ok(vec![Stmt { kind: StmtKind::Goto(self.jump()?), span: self.since(start) }])
@@ -119,7 +123,10 @@ impl<'s> Parser<'s, '_> {
                 && (self.ends_statement(1) || !self.eat_word(&["if"]))
             {
                 // After `goto A else`, a lone word is a label even if it is spelled like a keyword.
-                let is_label = jumps && !bracketed && self.is_label(0) && (self.ends_statement(1) || self.is(1, b'@'));
+                let is_label = jumps
+                    && !bracketed
+                    && self.is_label(0)
+                    && (self.ends_statement(1) || self.is(1, b'@') || self.passes_arguments());
                 break Some(if is_label {
                     self.goto()?
                 } else if worded {

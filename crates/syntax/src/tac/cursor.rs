@@ -204,10 +204,27 @@ impl<'s, 'r> Parser<'s, 'r> {
         Ok((name, self.bump()))
     }
 
+    /// Whether a label comes next, with a `(` right against it.
+    pub(super) fn opens_arguments(&self) -> bool {
+        self.is_label(0) && self.is(1, b'(') && self.span().end == self.token(1).1.start
+    }
+
+    /// A target with any arguments and weight: `B(x, 1) @30`.
     pub(super) fn jump(&mut self) -> Parsed<Jump<'s>> {
+        if !self.opens_arguments() {
+            return self.edge_target();
+        }
+        let (to, arguments) = (self.label()?, self.group(*b"()", Self::atom)?);
+        Ok(Jump { to, arguments, weight: self.weight()? })
+    }
+
+    pub(super) fn edge_target(&mut self) -> Parsed<Jump<'s>> {
         let to = if self.is(0, b'(') { self.bracketed(*b"()", Self::label)? } else { self.label()? };
-        let weight = if self.eat(b'@') { Some(self.magnitude(u64::MAX)?) } else { None };
-        Ok(Jump { to, weight })
+        Ok(Jump { weight: self.weight()?, ..Jump::to(to) })
+    }
+
+    fn weight(&mut self) -> Parsed<Option<u64>> {
+        self.eat(b'@').then(|| self.magnitude(u64::MAX)).transpose()
     }
 
     /// A whole number with its sign, or a character, which stands for its code.

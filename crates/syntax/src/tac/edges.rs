@@ -17,7 +17,7 @@ impl<'s> Parser<'s, '_> {
             self.bracketed(brackets, |parser| parser.pairs(body))?;
         } else if self.peek(0) == Kind::Int && self.peek(second) == Kind::Int && self.ends_statement(second + 1) {
             self.pair(body)?;
-        } else if self.is_label(last_source) && self.peek(last_source + 1) == Kind::Arrow {
+        } else if self.is_label(last_source) && self.peek(last_source + 1) == Kind::Arrow && self.text(0) != "return" {
             self.arrows(body)?;
         } else {
             return Ok(false);
@@ -36,7 +36,7 @@ impl<'s> Parser<'s, '_> {
     fn pair(&mut self, body: &mut Body<'s>) -> Parsed<()> {
         let from = self.label()?;
         self.eat(b',');
-        let to = self.jump()?;
+        let to = self.edge_target()?;
         body.push(Stmt { span: self.since(from.1), kind: StmtKind::Edges(from, vec![to]) });
         Ok(())
     }
@@ -46,10 +46,10 @@ impl<'s> Parser<'s, '_> {
         let mut sources: Vec<Word<'s>> = self.list(Self::label)?;
         while self.peek(0) == Kind::Arrow {
             self.bump();
-            let mut targets = if self.is(0, b'{') { self.group(*b"{}", Self::jump)? } else { Vec::new() };
+            let mut targets = if self.is(0, b'{') { self.group(*b"{}", Self::edge_target)? } else { Vec::new() };
             let mut next = None;
             while !self.ends_statement(0) && self.peek(0) != Kind::Arrow && next.is_none() {
-                targets.push(self.jump()?);
+                targets.push(self.edge_target()?);
                 if !self.eat(b',') {
                     break;
                 }

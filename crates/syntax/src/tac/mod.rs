@@ -7,6 +7,7 @@ mod cursor;
 mod declaration;
 mod edges;
 mod expression;
+mod joins;
 mod lexer;
 mod lower;
 mod pascal;

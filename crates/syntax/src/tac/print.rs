@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
-use phiscope_ir::{Block, Edge, EdgeKind, Function, Instruction, Op, Operand};
+use phiscope_ir::{Block, Edge, EdgeKind, Function, Inst, Instruction, Op, Operand, Var};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::{Kind, lex};
-use crate::comments::write_line;
+use crate::comments::{write_comments, write_line};
 use crate::token::Writer;
-use crate::{Language, Token, spell};
+use crate::{Language, Notation, Token, spell};
 
 /// An instruction without its targets.
 pub(crate) fn tokens(writer: &mut Writer) {
@@ -33,67 +34,163 @@ pub(crate) fn tokens(writer: &mut Writer) {
     };
 }
 
-pub(crate) fn print(function: &Function) -> String {
+pub(crate) fn print(function: &Function, notation: Notation) -> String {
     let (signature, mut out) = (function.signature(), String::new());
     if signature.declared {
         let params: Vec<String> = signature.params.iter().map(|&param| function.spelling(param).to_string()).collect();
         let heading = format!("func {}({}) {{", signature.name, params.join(", "));
         write_line(&mut out, "", function.text(signature.comment), |out| out.push_str(&heading));
     }
-    let exits = function.blocks().iter().filter(|&&block| function.outgoing(block).is_empty()).count();
-    for &block in function.blocks() {
-        write_line(&mut out, "", function.text(function.block(block).comment), |out| {
-            label(function, block, out);
-            out.push(':');
-        });
-        for mut inst in function.insts(block).map(|inst| function.inst(inst)) {
-            // In SSA each exit has its own names, which one `live out` for all exits cannot say.
-            if inst.op == Op::LiveOut && exits > 1 {
-                inst.op = Op::Use;
-            }
-            write_line(&mut out, "  ", function.text(inst.comment), |out| statement(function, block, inst, out));
-        }
-    }
+    let exits = function.blocks().iter().filter(|&&block| function.is_exit(block)).count();
+    let printer = Printer {
+        function,
+        notation,
+        exits,
+        gets: if notation == Notation::SetGet { gets(function) } else { FxHashSet::default() },
+    };
+    function.blocks().iter().for_each(|&block| printer.block(block, &mut out));
     if signature.declared {
         out.push_str("}\n");
     }
     out
 }
 
-fn statement(function: &Function, block: Block, inst: Instruction, out: &mut String) {
-    let mut append = |token: Token| match token {
-        Token::Text(text) => out.push_str(text),
-        Token::Value(_, value) => spell(function, Language::Tac, value, out),
-        Token::Block(block) => label(function, block, out),
-    };
-    let mut writer = Writer { function, block, inst, out: &mut append };
-    if inst.op == Op::Phi {
-        writer.phi("phi(")
-    } else {
-        tokens(&mut writer)
-    }
-
-    let edges = if inst.op.is_terminator() { function.outgoing(block) } else { &[] };
-    if inst.op == Op::Switch {
-        out.push_str(" [");
-    }
-    for (index, &edge) in edges.iter().enumerate() {
-        let comma = if index == 0 { "" } else { ", " };
-        _ = match (inst.op, inst.operands.get(index + 1)) {
-            (Op::Switch, Some(Operand::Int(case))) => write!(out, "{comma}{case}: "),
-            (Op::Switch, _) => out.write_str("] else "),
-            (Op::If(_), _) if function.edge(edge).kind == EdgeKind::FallThrough => continue,
-            (Op::If(_), _) => out.write_str(if index == 0 { " goto " } else { " else " }),
-            _ => out.write_str(if index == 0 { " " } else { comma }),
+/// The phis that `set` and `get` can spell: a shadow has one `get`, and one value for all edges from a block.
+fn gets(function: &Function) -> FxHashSet<Inst> {
+    let phis = || function.blocks().iter().flat_map(|&block| function.phis(block));
+    let mut counts: FxHashMap<Var, usize> = FxHashMap::default();
+    phis().for_each(|phi| *counts.entry(function.inst(phi).defs[0]).or_default() += 1);
+    let can_be_set = |&phi: &Inst| {
+        let (inst, mut values) = (function.inst(phi), FxHashMap::default());
+        let agrees = |(&edge, &operand): (&Edge, &Operand)| {
+            let from = function.edge(edge).from;
+            let is_late = function
+                .terminator(from)
+                .zip(operand.name())
+                .is_some_and(|(last, var)| function.inst(last).defs.contains(&var));
+            !is_late && *values.entry(from).or_insert(operand) == operand
         };
-        target(function, edge, out);
-    }
+        counts[&inst.defs[0]] == 1
+            && !inst.operands.is_empty()
+            && function.incoming(function.block_of(phi)).iter().zip(inst.operands).all(agrees)
+    };
+    phis().filter(can_be_set).collect()
 }
 
-fn target(function: &Function, edge: Edge, out: &mut String) {
-    label(function, function.edge(edge).to, out);
-    if let Some(weight) = function.edge(edge).weight {
-        _ = write!(out, " @{weight}");
+struct Printer<'a> {
+    function: &'a Function,
+    notation: Notation,
+    exits: usize,
+    gets: FxHashSet<Inst>,
+}
+
+impl Printer<'_> {
+    fn block(&self, block: Block, out: &mut String) {
+        let function = self.function;
+        write_line(out, "", function.text(function.block(block).comment), |out| {
+            label(function, block, out);
+            self.passed(block, |phi| Operand::Name(phi.defs[0]), out);
+            out.push(':');
+        });
+        let terminator = function.terminator(block);
+        for id in function.all_insts(block) {
+            let mut inst = function.inst(id);
+            if Some(id) == terminator {
+                self.sets(block, out);
+            }
+            // In SSA each exit has its own names, which one `live out` for all exits cannot say.
+            if inst.op == Op::LiveOut && self.exits > 1 {
+                inst.op = Op::Use;
+            }
+            match function.text(inst.comment) {
+                comment
+                    if function.is_removed(id) || inst.op == Op::Phi && self.notation == Notation::BlockArguments =>
+                {
+                    write_comments(out, comment)
+                }
+                comment if self.gets.contains(&id) => {
+                    write_line(out, "  ", comment, |out| _ = write!(out, "{} = get", function.spelling(inst.defs[0])))
+                }
+                comment => write_line(out, "  ", comment, |out| self.statement(block, inst, out)),
+            }
+        }
+        if let (None, &[edge]) = (terminator, function.outgoing(block)) {
+            self.sets(block, out);
+            if self.has_arguments(edge) {
+                write_line(out, "  ", "", |out| {
+                    self.statement(block, Instruction::new(Op::Jump, &[], &[], Default::default()), out)
+                });
+            }
+        }
+    }
+
+    fn has_arguments(&self, edge: Edge) -> bool {
+        self.notation == Notation::BlockArguments && self.function.phis(self.function.edge(edge).to).next().is_some()
+    }
+
+    /// A block's parameters, or the arguments for them.
+    fn passed(&self, block: Block, value: impl Fn(Instruction) -> Operand, out: &mut String) {
+        let mut opening = "(";
+        for phi in self.function.phis(block).filter(|_| self.notation == Notation::BlockArguments) {
+            out.push_str(std::mem::replace(&mut opening, ", "));
+            spell(self.function, Language::Tac, value(self.function.inst(phi)), out);
+        }
+        out.push_str(if opening == "(" { "" } else { ")" });
+    }
+
+    fn sets(&self, block: Block, out: &mut String) {
+        let (function, mut done) = (self.function, FxHashSet::default());
+        for edge in function
+            .outgoing(block)
+            .iter()
+            .map(|&edge| function.edge(edge))
+            .filter(|edge| !self.gets.is_empty() && done.insert(edge.to))
+        {
+            for phi in function.phis(edge.to).filter(|phi| self.gets.contains(phi)).map(|phi| function.inst(phi)) {
+                _ = write!(out, "  set {}, ", function.spelling(phi.defs[0]));
+                spell(function, Language::Tac, phi.operands[edge.position as usize], out);
+                out.push('\n');
+            }
+        }
+    }
+
+    fn statement(&self, block: Block, inst: Instruction, out: &mut String) {
+        let function = self.function;
+        let mut append = |token: Token| match token {
+            Token::Text(text) => out.push_str(text),
+            Token::Value(_, value) => spell(function, Language::Tac, value, out),
+            Token::Block(block) => label(function, block, out),
+        };
+        let mut writer = Writer { function, block, inst, out: &mut append };
+        if inst.op == Op::Phi {
+            writer.phi("phi(")
+        } else {
+            tokens(&mut writer)
+        }
+
+        let edges = if inst.op.is_terminator() { function.outgoing(block) } else { &[] };
+        if inst.op == Op::Switch {
+            out.push_str(" [");
+        }
+        for (index, &edge) in edges.iter().enumerate() {
+            let (comma, data) = (if index == 0 { "" } else { ", " }, function.edge(edge));
+            _ = match (inst.op, inst.operands.get(index + 1)) {
+                _ if data.kind == EdgeKind::Added => out.write_str(" -> "),
+                (Op::Switch, Some(Operand::Int(case))) => write!(out, "{comma}{case}: "),
+                (Op::Switch, _) => out.write_str("] else "),
+                (Op::If(_), _) if index == 0 => out.write_str(" goto "),
+                // After a bare `else`, a name with arguments could be a call.
+                (Op::If(_), _) if self.has_arguments(edge) => out.write_str(" else goto "),
+                (Op::If(_), _) if data.kind == EdgeKind::FallThrough && data.weight.is_none() => continue,
+                (Op::If(_), _) => out.write_str(" else "),
+                _ => out.write_str(if index == 0 { " " } else { comma }),
+            };
+            label(function, data.to, out);
+            self.passed(data.to, |phi| phi.operands[data.position as usize], out);
+            if let Some(weight) = data.weight {
+                _ = write!(out, " @{weight}");
+            }
+        }
     }
 }
 

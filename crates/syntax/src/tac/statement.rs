@@ -50,6 +50,7 @@ impl<'s> Parser<'s, '_> {
         while let Some(label) = self.prefix()? {
             body.push(label);
         }
+        body.extend(self.label_with_parameters()?.into_iter().flatten());
         let start = self.span();
         if self.ends_statement(0) || self.edges(body)? || self.declaration(body)? {
             return Ok(());
@@ -67,6 +68,13 @@ impl<'s> Parser<'s, '_> {
             Kind::Sign(b'{') => Some(StmtKind::Scope(self.braces()?)),
             Kind::Name if !is_name => self.keyword_statement(body)?,
             _ => self.plain_statement()?,
+        };
+        let kind = match kind {
+            Some(kind @ (StmtKind::Goto(_) | StmtKind::Return(_))) if self.peek(0) == Kind::Arrow => {
+                let statement = Box::new(Stmt { kind, span: self.bump() });
+                Some(StmtKind::AlsoTo(statement, self.jump()?))
+            }
+            kind => kind,
         };
         let goes_on = matches!(kind, Some(StmtKind::Evaluate(_)));
         body.extend(kind.map(|kind| Stmt { kind, span: self.since(start) }));
@@ -126,7 +134,7 @@ impl<'s> Parser<'s, '_> {
         }
         let (before, word) = (self.at, self.text(0).to_ascii_lowercase());
         let start = self.bump();
-        let alone = self.ends_statement(0) || self.is_word(0, &["else"]);
+        let alone = self.ends_statement(0) || self.is_word(0, &["else"]) || self.peek(0) == Kind::Arrow;
         Ok(Some(match word.as_str() {
             "if" | "iftrue" | "ifnz" => self.conditional(start, false)?,
             "iffalse" | "if_false" | "ifz" | "ifnot" => self.conditional(start, true)?,
@@ -148,6 +156,7 @@ impl<'s> Parser<'s, '_> {
             "return" | "ret" | "exit" => StmtKind::Return(Some(self.expression()?)),
             "print" | "write" if alone => StmtKind::Print(Vec::new()),
             "print" | "write" => StmtKind::Print(self.arguments()?),
+            "set" if self.peek(0) == Kind::Name => self.set()?,
             "use" => StmtKind::Use(self.arguments()?),
             "param" | "pushparam" if !alone && !self.is(0, b'(') => {
                 let argument = self.expression()?;
@@ -254,29 +263,6 @@ impl<'s> Parser<'s, '_> {
             return Err(Diagnostic::error(self.since(start), message).hint("give each name one value").into());
         }
         Ok(StmtKind::Parallel(names, values))
-    }
-
-    fn phi(&mut self) -> Parsed<StmtKind<'s>> {
-        let name = self.name()?;
-        self.at += 2;
-        let (start, mut sources) = (self.span(), Vec::new());
-        let operands = self.group(*b"()", |parser| {
-            if parser.is_label(0) && parser.is(1, b':') {
-                sources.push(parser.label()?);
-                parser.bump();
-            }
-            let operand = parser.expression()?;
-            if operand.is_atom() {
-                return Ok(operand);
-            }
-            let error = Diagnostic::error(operand.span, "a phi's operand is a name or a number");
-            Err(error.hint("compute this at the end of the block that it comes from").into())
-        })?;
-        if !sources.is_empty() && sources.len() != operands.len() {
-            let error = Diagnostic::error(self.since(start), "only some of these operands name their block");
-            return Err(error.hint("name all, as in `phi(A: y, B: z)`, or none").into());
-        }
-        Ok(StmtKind::Phi(name, operands, sources))
     }
 }
 

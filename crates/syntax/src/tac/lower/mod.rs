@@ -5,12 +5,12 @@ mod edges;
 mod names;
 mod value;
 
-use phiscope_ir::{Function, Op, Operand, Span};
+use phiscope_ir::{Function, Op, Operand, Span, Var};
 use rustc_hash::FxHashSet;
 
 use super::ast::{Body, Expr, ExprKind, Jump, Stmt, StmtKind, Unit};
 use crate::Event;
-use crate::assemble::{Assembler, Draft, LabelKind, Operands, Statement, Target};
+use crate::assemble::{Assembler, Draft, LabelKind, Operands, Shadows, Statement, Target};
 use crate::diagnostic::{Diagnostic, quote};
 use crate::graph::Word;
 use names::Names;
@@ -22,6 +22,8 @@ struct Lowerer<'s, 'r> {
     breaks: Vec<Target>,
     continues: Vec<Target>,
     live_out: Vec<(Vec<Operand>, Span)>,
+    /// `get` is a keyword only in a function that has a `set`.
+    shadows: Option<Shadows>,
 }
 
 /// `words` gives every name that the function's text has.
@@ -31,13 +33,19 @@ pub(super) fn function<'s, 'r>(
     out: Assembler<'s, 'r>,
 ) -> (Function, Vec<Event>) {
     let (breaks, continues, live_out) = Default::default();
-    let mut lowerer = Lowerer { out, names: Names::new(words), breaks, continues, live_out };
+    let mut lowerer = Lowerer { out, names: Names::new(words), breaks, continues, live_out, shadows: None };
     if let Some((name, span, params)) = unit.heading {
         lowerer.out.declare_function(name, span);
         for (param, span) in params {
             lowerer.out.add_param(param.clone(), span);
             lowerer.variable(param);
         }
+    }
+    if unit.body.iter().any(|stmt| matches!(stmt.kind, StmtKind::Set(..))) {
+        let mut alike: Vec<&str> = words().into_iter().filter(|word| word.contains(".shadow")).collect();
+        alike.sort_unstable();
+        alike.into_iter().for_each(|word| _ = lowerer.variable(word.into()));
+        lowerer.shadows = Some(Shadows::default());
     }
     if unit.body.iter().any(|stmt| matches!(stmt.kind, StmtKind::Edges(..))) {
         lowerer.graph(unit.body);
@@ -46,6 +54,7 @@ pub(super) fn function<'s, 'r>(
     }
     lowerer.out.place_exit();
     let mut drafts = lowerer.out.split();
+    lowerer.shadows.iter_mut().for_each(|shadows| shadows.form_phis(&mut drafts, &mut lowerer.out.builder));
     lowerer.use_at_exits(&mut drafts);
     lowerer.out.finish(drafts, Operands::Exact)
 }
@@ -59,11 +68,35 @@ impl<'s> Lowerer<'s, '_> {
         match kind {
             StmtKind::Label((name, _)) => self.out.place_label(name, LabelKind::Named, span),
             StmtKind::LineNumber((name, _)) => self.out.place_label(name, LabelKind::LineNumber, span),
+            StmtKind::Evaluate(ref expr) if let Some(name) = got(expr).filter(|_| self.shadows.is_some()) => {
+                let var = self.variable(name.clone());
+                let shadow = self.shadow(var);
+                self.out.push(Statement::new(Op::Copy, &[var], &[Operand::Name(shadow)], span));
+            }
             StmtKind::Evaluate(expr) => self.evaluate(expr),
+            StmtKind::Set((name, _), value) => {
+                let (var, value) = (self.variable(name), self.value(value));
+                let shadow = self.shadow(var);
+                self.out.push(Statement::new(Op::Copy, &[shadow], &[value], span));
+            }
+            StmtKind::Parameters(names) => {
+                for (name, span) in names {
+                    let def = self.variable(name);
+                    self.out.push(Statement { is_parameter: true, ..Statement::new(Op::Phi, &[def], &[], span) });
+                }
+            }
+            StmtKind::AlsoTo(statement, exit) => match statement.kind {
+                StmtKind::Return(value) => {
+                    let (operands, exit) = (self.values(value.into_iter().collect()), self.target(exit));
+                    self.terminate(Op::Return, &operands, vec![exit], span);
+                }
+                StmtKind::Goto(jump) => self.jump(Op::Jump, vec![jump, exit], span),
+                _ => unreachable!("the parser lets only those two go on"),
+            },
             StmtKind::Parallel(names, values) => self.parallel(names, values, span),
             StmtKind::Phi(name, values, sources) => {
                 let (def, operands) = (self.variable(name.0), self.values(values));
-                let targets = sources.into_iter().map(|to| self.target(Jump { to, weight: None })).collect();
+                let targets = sources.into_iter().map(|to| self.target(Jump::to(to))).collect();
                 self.out.push(Statement { targets, ..Statement::new(Op::Phi, &[def], &operands, span) });
             }
             StmtKind::Declare(name) => self.declare(name),
@@ -102,12 +135,22 @@ impl<'s> Lowerer<'s, '_> {
         }
     }
 
+    fn shadow(&mut self, var: Var) -> Var {
+        self.shadows.get_or_insert_default().of(var, &mut self.out)
+    }
+
     fn error(&mut self, span: Span, message: impl Into<String>, hint: &str) {
         self.out.report.add(Diagnostic::error(span, message).hint(hint));
     }
 
-    fn target(&mut self, Jump { to: (name, span), weight }: Jump<'s>) -> Target {
-        Target { weight, ..Target::new(self.out.label(name), span) }
+    fn target(&mut self, Jump { to: (name, span), weight, arguments }: Jump<'s>) -> Target {
+        let (first, values) = (self.out.arguments.len(), self.values(arguments));
+        self.out.arguments.extend(values);
+        Target {
+            weight,
+            arguments: (first..self.out.arguments.len()).into(),
+            ..Target::new(self.out.label(name), span)
+        }
     }
 
     fn jump(&mut self, op: Op, jumps: Vec<Jump<'s>>, span: Span) {
@@ -138,7 +181,7 @@ impl<'s> Lowerer<'s, '_> {
     fn use_at_exits(&mut self, drafts: &mut [Draft]) {
         let Some(&(_, span)) = self.live_out.first() else { return };
         let operands: Vec<Operand> = self.live_out.drain(..).flat_map(|(operands, _)| operands).collect();
-        for (_, statements) in drafts.iter_mut().filter(|(block, _)| self.out.builder.outgoing(*block).is_empty()) {
+        for (_, statements) in drafts.iter_mut().filter(|(block, _)| self.out.builder.is_exit(*block)) {
             let returns = statements.last().is_some_and(|last| last.op.is_terminator());
             statements
                 .insert(statements.len() - usize::from(returns), Statement::new(Op::LiveOut, &[], &operands, span));
@@ -157,5 +200,14 @@ fn mentioned<'s>(expr: Expr<'s>, parts: &mut Vec<Expr<'s>>) {
                 .for_each(|operand| mentioned(operand, parts));
         }
         _ => parts.push(expr),
+    }
+}
+
+/// `x`, for `x = get`.
+fn got<'e, 's>(expr: &'e Expr<'s>) -> Option<&'e std::borrow::Cow<'s, str>> {
+    let ExprKind::Assign { sides, op: None, .. } = &expr.kind else { return None };
+    match [&sides[0].kind, &sides[1].kind] {
+        [ExprKind::Name(name), ExprKind::Name(word)] if word == "get" => Some(name),
+        _ => None,
     }
 }

@@ -1,30 +1,21 @@
-//! Bril's `set x v` and `x = get` copy through a shadow of `x`. Where every predecessor sets what the top of a
+//! `set x v` and `x = get` copy through a shadow of `x`. Where every predecessor sets what the top of a
 //! block gets, the copies are a phi; elsewhere they stay, with the shadow as a variable of its own.
 
 use phiscope_ir::{Block, Builder, Op, Operand, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Line;
-use crate::assemble::{Assembler, Draft, Statement};
+use super::{Assembler, Draft, Statement};
 
 #[derive(Default)]
-pub(super) struct Shadows {
+pub(crate) struct Shadows {
     of: FxHashMap<Var, Var>,
     /// How many `get`s read each shadow.
     gets: FxHashMap<Var, usize>,
 }
 
 impl Shadows {
-    pub(super) fn new<'s>(lines: &[Line<'s>], out: &mut Assembler<'s, '_>) -> Self {
-        // A shadow's name must differ from all of the program's, so those are made first.
-        if lines.iter().any(|line| line.op == "set" || line.op == "get") {
-            let names = lines.iter().flat_map(|line| line.dest.iter().chain(&line.args));
-            names.for_each(|name| _ = out.variable(name.clone()));
-        }
-        Shadows::default()
-    }
-
-    pub(super) fn of(&mut self, var: Var, out: &mut Assembler) -> Var {
+    /// The shadow's name differs from those that have been made, so the program's own come first.
+    pub(crate) fn of(&mut self, var: Var, out: &mut Assembler) -> Var {
         *self.of.entry(var).or_insert_with(|| {
             let mut name = format!("{}.shadow", out.builder.spelling(var));
             while out.has_variable(&name) {
@@ -44,7 +35,7 @@ impl Shadows {
         statement.defs.first().copied().filter(|var| self.gets.contains_key(var))
     }
 
-    pub(super) fn form_phis(&mut self, drafts: &mut [Draft], builder: &mut Builder) {
+    pub(crate) fn form_phis(&mut self, drafts: &mut [Draft], builder: &mut Builder) {
         if self.of.is_empty() {
             return;
         }
@@ -55,7 +46,7 @@ impl Shadows {
             for statement in statements.iter().rev() {
                 if let Some(shadow) = self.set(statement) {
                     let source = statement.operands[0];
-                    let stable = source.name().is_some_and(|var| !assigned_later.contains(&var));
+                    let stable = source.name().is_none_or(|var| !assigned_later.contains(&var));
                     leaves.entry((*block, shadow)).or_insert(stable.then_some(source));
                 } else if let Some(shadow) = self.got(statement) {
                     *self.gets.entry(shadow).or_default() += 1;
