@@ -48,3 +48,34 @@ test("loops and control dependence are stepped to their ends", async ({ site }) 
   await site.stepUntil("the path start → right gets into that cycle without passing left");
   await expect(site.graph.locator(".word")).toHaveText(["forward", "retreating"]);
 });
+
+test("a picked value is spilled and repaired, and undo takes that back", async ({ site, page }) => {
+  await site.press("Last step");
+  await site.press("Edit");
+  await site.choose("Value", "i₁");
+  await site.block("B6").locator("text.name").click();
+  await expect(site.region("Edits")).toContainText("B7");
+  await site.press("Spill i₁, reload in B6");
+  await expect(site.region("Pipeline")).toContainText("spill(i.1,B6)");
+  await site.stepUntil("a tentative φ");
+  await site.stepUntil("in SSA form");
+  await expect(site.phis).toHaveCount(6);
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(site.phis).toHaveCount(4);
+});
+
+test("copy folding, a sparse graph and chains are stepped to their ends", async ({ site }) => {
+  await site.choose("Examples", "Folding copies");
+  await site.press("Rename");
+  await site.stepUntil("in SSA form");
+  await expect(site.code.filter({ hasText: /^(result|a₂, b)/ })).toHaveCount(0);
+  await expect(site.code.last()).toHaveText("print a₂");
+
+  await site.choose("Examples", "A sparse evaluation graph");
+  await site.stepUntil("The analysis is complete");
+  await expect(site.graph.locator(".arc")).toHaveCount(7);
+
+  await site.choose("Examples", "Chains through an array");
+  await site.stepUntil("The analysis is complete");
+  await expect(site.graph.locator(".arc")).toHaveCount(7);
+});

@@ -61,7 +61,7 @@ test("after a trap the page says so and keeps the text", async ({ site, page, co
   await page.evaluate(() => {
     const now = Date.now;
     Date.now = () => {
-      if (new Error().stack.includes(".wasm")) throw new WebAssembly.RuntimeError("unreachable");
+      if (new Error().stack.includes("wasm-function")) throw new WebAssembly.RuntimeError("unreachable");
       return now();
     };
   });

@@ -3,11 +3,11 @@
 use phiscope_engine::loops::EdgeClass;
 use phiscope_engine::{Algorithm, DominatorMethod, Form, FrontierMethod, Options, Pass};
 use phiscope_ir::{Function, Silent};
-use phiscope_story::{Request, Run, plain};
+use phiscope_story::{Request, Run};
 
 use crate::random::Sketch;
 use crate::scale::{lines, on_a_small_stack};
-use crate::support::{analyze, convert, examples, options, parse, read, run_for, shared, ssa};
+use crate::support::{analyze, benchmarks, convert, examples, narration, options, parse, read, run_for, shared, ssa};
 
 fn with(form: Form, change: impl FnOnce(&mut Options)) -> Options {
     let mut options = options(form);
@@ -100,13 +100,8 @@ fn every_algorithm_keeps_what_random_programs_and_pitfalls_print() {
 
 #[test]
 fn every_algorithm_keeps_what_bril_benchmarks_print() {
-    for source in ["bril/core", "bril/mem"]
-        .into_iter()
-        .flat_map(|folder| shared(folder, "bril").unwrap_or_default())
-        .map(|path| read(&path))
-    {
-        let noted = source.lines().find_map(|line| line.split_once("ARGS:")).map_or("", |(_, words)| words);
-        check_runs(&source, &noted.split_whitespace().collect::<Vec<_>>(), Form::Pruned);
+    for (source, arguments) in benchmarks(&["core", "mem"]) {
+        check_runs(&source, &arguments.iter().map(String::as_str).collect::<Vec<_>>(), Form::Pruned);
     }
 }
 
@@ -213,21 +208,12 @@ fn every_algorithm_is_narrated_to_its_end() {
     for seed in 0..150 {
         let (source, form) = (Sketch::new(seed, 9).text(), Form::ALL[seed as usize % Form::ALL.len()]);
         let building = variations(form).into_iter().chain(constructions(form)).map(|options| (Pass::Ssa, options));
-        for (pass, options) in building.chain([Pass::Loops, Pass::ControlDependence].map(|pass| (pass, options(form))))
+        for (pass, options) in
+            building.chain([Pass::Loops, Pass::ControlDependence, Pass::AddExitEdge].map(|pass| (pass, options(form))))
         {
             let mut request = Request::default();
             (request.passes, request.options) = (Some(vec![pass.into()]), options);
-            let story = Run::new(&source, &request).unwrap().story;
-            for frame in (0..=story.last_step()).map(|step| story.frame(step)) {
-                let telling = frame.telling();
-                assert!(
-                    plain(&telling.sentence).ends_with('.')
-                        && telling.line.is_none_or(|line| line < frame.algorithm().lines.len()),
-                    "{telling:?}"
-                );
-                assert!(frame.stacks(0).is_some() || !frame.panels(0).is_empty());
-                story.function().blocks().iter().for_each(|&block| _ = frame.block(block));
-            }
+            assert!(narration(&Run::new(&source, &request).unwrap()).len() > 1);
         }
     }
 }

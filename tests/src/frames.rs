@@ -78,7 +78,7 @@ fn the_first_frame_is_the_input_and_the_last_is_the_untraced_result() {
         for (&block, facts) in story.function().blocks().iter().zip(analyze(&input.functions()[0], form)) {
             let last = story.frame(story.last_step());
             assert_eq!(
-                (last.tree_parent(block), last.dominance().frontier(block).to_vec()),
+                (last.tree_parent(block).flatten(), last.dominance().frontier(block).to_vec()),
                 (facts.idom, facts.frontier)
             );
         }

@@ -3,6 +3,9 @@
 
 mod algorithms;
 mod bril;
+mod chains;
+mod compare;
+mod conventions;
 mod corpus;
 mod definitions;
 mod errors;
@@ -12,6 +15,7 @@ mod layout;
 mod llvm;
 mod random;
 mod referee;
+mod repair;
 mod running;
 mod scale;
 mod spellings;

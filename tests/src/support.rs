@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use phiscope_engine::{BlockFacts, Form, Options, Pass};
+use phiscope_engine::{BlockFacts, Call, Form, Options, Pass};
 use phiscope_ir::{Function, Interpreter, Silent, verify};
+use phiscope_story::{Request, Run, plain};
 use phiscope_syntax::Program;
 
 pub(crate) fn parse(source: &str) -> Program {
@@ -35,6 +36,61 @@ pub(crate) fn convert(mut program: Program, pass: Pass, options: Options) -> Pro
 
 pub(crate) fn ssa(source: &str, form: Form) -> Program {
     convert(parse(source), Pass::Ssa, options(form))
+}
+
+/// Options in the words of the command, as in `form=pruned exit=edge`.
+pub(crate) fn settings(words: &str) -> Options {
+    let mut options = Options::default();
+    for (key, value) in words.split_whitespace().map(|pair| pair.split_once('=').unwrap()) {
+        options.set(key, value);
+        assert_eq!(options.get(key), Some(value));
+    }
+    options
+}
+
+pub(crate) fn request(passes: &str, words: &str) -> Request {
+    let mut request = Request::default();
+    (request.passes, request.options) = (Some(Call::parse_all(passes).unwrap()), settings(words));
+    request
+}
+
+/// Runs a pipeline as the page does, with each pass verified.
+pub(crate) fn through(source: &str, passes: &str, words: &str) -> Run {
+    Run::new(source, &request(passes, words)).unwrap_or_else(|errors| panic!("{passes}: {errors:?}\n{source}"))
+}
+
+pub(crate) fn printed(source: &str, passes: &str, words: &str) -> String {
+    through(source, passes, words).program.print(None, None)
+}
+
+/// Why the pipeline does not run.
+pub(crate) fn refusal(source: &str, passes: &str) -> String {
+    Run::new(source, &request(passes, "")).expect_err(passes).remove(0).message
+}
+
+/// Every step's sentence. Each step must also have its pseudocode, its panels and its picture.
+pub(crate) fn narration(run: &Run) -> Vec<String> {
+    let tell = |step| {
+        let frame = run.story.frame(step);
+        let (telling, sentence) = (frame.telling(), plain(&frame.telling().sentence));
+        assert!(sentence.ends_with('.') && !sentence.contains('{'), "{sentence}");
+        assert!(telling.line.is_none_or(|line| line < frame.algorithm().lines.len()), "{sentence}");
+        assert!(frame.stacks(0).is_some() || !frame.panels(0).is_empty(), "{sentence}");
+        frame.function().blocks().iter().for_each(|&block| _ = frame.block(block));
+        sentence
+    };
+    (0..=run.story.last_step()).map(tell).collect()
+}
+
+/// The Bril benchmarks of some folders, each with its arguments.
+pub(crate) fn benchmarks(folders: &[&str]) -> Vec<(String, Vec<String>)> {
+    let paths = folders.iter().flat_map(|folder| shared(&format!("bril/{folder}"), "bril").unwrap_or_default());
+    let with_arguments = |source: String| {
+        let noted = source.lines().find_map(|line| line.split_once("ARGS:")).map_or("", |(_, words)| words);
+        let arguments = noted.split_whitespace().map(str::to_owned).collect();
+        (source, arguments)
+    };
+    paths.map(|path| with_arguments(read(&path))).collect()
 }
 
 /// What the program prints, and the message that it stops with, if it does.

@@ -29,11 +29,18 @@ fn json(words: &str) -> Value {
 
 #[test]
 fn analyze_gives_each_blocks_facts() {
-    let expected = json!({"name": "B2", "successors": ["B3", "B4"], "reachable": true, "idom": "B1", "frontier": ["B2"],
+    let expected = json!({"name": "B2", "successors": ["B3", "B4"], "reachable": true, "idom": "B1", "level": 1, "frontier": ["B2"],
         "live_in": ["i", "j", "k"], "live_out": ["i", "j", "k"], "phis": ["j", "k"],
         "edge_classes": ["tree", "tree"], "loop_header": "B2", "loop_depth": 1, "ipdom": "B4", "control_dependences": ["B2"]});
     assert_eq!(json("analyze LOOP --json")["functions"][0]["blocks"][1], expected);
     assert!(phiscope("analyze LOOP", "").1.contains("    phis        j, k\n"));
+}
+
+#[test]
+fn analyze_gives_the_sparse_graph_and_chains_of_a_variable() {
+    let function = &json("analyze LOOP --json --variable i")["functions"][0];
+    assert_eq!((&function["sparse_graph"], &function["reducible"]), (&json!([]), &json!(true)));
+    assert_eq!((&function["chains"][0]["kind"], &function["chains"][0]["to"]["block"]), (&json!("use"), &json!("B5")));
 }
 
 #[test]
@@ -84,9 +91,9 @@ fn a_fault_in_the_input_is_status_1_and_a_wrong_call_is_2() {
         ("analyze -", "loop:\ngoto lop", 1, "did you mean `loop`?"),
         ("analyze - --lang bril", "x = 1", 1, "expected a function"),
         ("analyze missing.tac", "", 1, "cannot read missing.tac"),
-        ("opt - --passes sa", TWO, 2, "possible values"),
+        ("opt - --passes sa", TWO, 2, "there is no pass called `sa`"),
         ("opt - --function hal", TWO, 2, "did you mean `half`?"),
-        ("opt - --notation set-get", TWO, 2, "cannot spell"),
+        ("opt - --notation block-arguments", "@main {}", 2, "cannot spell"),
         ("run -", TWO, 2, "takes 1 argument"),
         ("draw - --step 9999", TWO, 2, "no step 9999"),
     ] {

@@ -103,13 +103,15 @@ pub(crate) fn Header(Props { run, request, follow, is_editing, dark, send, show_
     }
 }
 
+type Change = dyn Fn(&mut Request, &str);
+
 /// A callback that asks for the request with one part changed.
 pub(super) fn ask(
     send: &Callback<Action>,
     request: &Request,
     change: impl Fn(&mut Request, &str) + 'static,
 ) -> Callback<String> {
-    fn boxed(send: &Callback<Action>, request: Request, change: Box<dyn Fn(&mut Request, &str)>) -> Callback<String> {
+    fn boxed(send: &Callback<Action>, request: Request, change: Box<Change>) -> Callback<String> {
         send.reform(move |value: String| {
             let mut request = request.clone();
             change(&mut request, &value);

@@ -1,0 +1,114 @@
+//! Sparse evaluation graphs and factored chains, against what they stand for.
+
+use std::collections::BTreeSet;
+
+use phiscope_engine::chains::LinkKind;
+use phiscope_engine::{Form, algorithms};
+use phiscope_ir::{Block, Function, Inst, Op, Operand};
+
+use crate::random::Sketch;
+use crate::support::{analyze, examples, narration, parse, read, through};
+
+/// Random functions whose reachable code assigns `x`, each with its source.
+fn functions(count: u64) -> impl Iterator<Item = (String, Function)> {
+    let sketches = (0..count).map(|seed| Sketch::new(seed, 12));
+    let assigns = |sketch: &Sketch| {
+        sketch.reach(0, |_| false).iter().any(|&block| sketch.code[block].iter().any(|line| line.1 == Some(0)))
+    };
+    sketches.filter(assigns).map(|sketch| (sketch.text(), parse(&sketch.text()).functions()[0].clone()))
+}
+
+fn assigns_x(function: &Function, inst: Inst) -> bool {
+    function.inst(inst).defs.iter().any(|&def| function.spelling(def).to_string() == "x")
+}
+
+/// The blocks that paths from the end of `start` enter, when they go no further than a block that `stops` them.
+fn entered(function: &Function, start: Block, stops: impl Fn(Block) -> bool) -> BTreeSet<Block> {
+    let (mut seen, mut work) = (BTreeSet::new(), vec![start]);
+    while let Some(block) = work.pop() {
+        let successors = function.outgoing(block).iter().map(|&edge| function.edge(edge).to);
+        work.extend(successors.filter(|&to| seen.insert(to) && !stops(to)));
+    }
+    seen
+}
+
+#[test]
+fn the_sparse_graph_joins_nodes_that_a_path_with_no_other_node_joins() {
+    for (source, function) in functions(2000) {
+        let facts = analyze(&function, Form::Minimal);
+        let is_node = |&(&block, facts): &(&Block, &phiscope_engine::BlockFacts)| {
+            let meets = facts.phis.iter().any(|&var| function.spelling(var).to_string() == "x");
+            block == function.entry()
+                || facts.reachable && (meets || function.body(block).any(|inst| assigns_x(&function, inst)))
+        };
+        let nodes: BTreeSet<Block> =
+            function.blocks().iter().zip(&facts).filter(is_node).map(|(&block, _)| block).collect();
+        let mut expected = BTreeSet::new();
+        for &from in &nodes {
+            expected.extend(
+                (&entered(&function, from, |block| nodes.contains(&block)) & &nodes).into_iter().map(|to| (from, to)),
+            );
+        }
+        let mut found: BTreeSet<_> = algorithms::sparse_graph(&function, "x").unwrap().into_iter().collect();
+        // A meet that also assigns has a link inside it, from its phi to its assignment.
+        found.retain(|&(from, to)| from != to || expected.contains(&(from, to)));
+        assert_eq!(found, expected, "{source}");
+    }
+}
+
+#[test]
+fn a_use_chain_leads_through_meets_to_the_reaching_definitions() {
+    for (source, function) in functions(2000) {
+        let (linked, links) = algorithms::chains(&function, "x").unwrap();
+        let last_in = |block| function.body(block).rfind(|&inst| assigns_x(&function, inst));
+        let reachable = &entered(&function, function.entry(), |_| false) | &BTreeSet::from([function.entry()]);
+        for (&block, user) in reachable.iter().flat_map(|block| function.body(*block).map(move |inst| (block, inst))) {
+            let is_x = |operand: &Operand| operand.name().is_some_and(|var| function.spelling(var).to_string() == "x");
+            if !function.inst(user).operands.iter().any(is_x) {
+                continue;
+            }
+            let above =
+                function.body(block).take_while(|&inst| inst != user).filter(|&inst| assigns_x(&function, inst)).last();
+            let sources = reachable.iter().filter(|&&from| from == function.entry() || last_in(from).is_some());
+            let reaching =
+                sources.filter(|&&from| entered(&function, from, |other| last_in(other).is_some()).contains(&block));
+            let expected: BTreeSet<Option<Inst>> = match above.is_some() || block == function.entry() {
+                true => [above].into(),
+                false => reaching.map(|&from| last_in(from)).collect(),
+            };
+
+            let is_meet = |inst: &Option<Inst>| inst.is_some_and(|inst| linked.inst(inst).op == Op::Phi);
+            let (mut found, mut work) = (BTreeSet::new(), vec![Some(user)]);
+            while let Some(to) = work.pop() {
+                let sources = links.iter().filter(|link| Some(link.to) == to).map(|link| link.from);
+                work.extend(sources.filter(|&from| found.insert(from)).filter(is_meet));
+            }
+            found.retain(|inst| !is_meet(inst));
+            assert_eq!(found, expected, "{source}");
+        }
+    }
+}
+
+#[test]
+fn a_write_to_an_element_links_to_the_write_before_it() {
+    let program = parse("a[0] = 1\na[1] = 2\nx = a[0]");
+    let (function, links) = algorithms::chains(&program.functions()[0], "a").unwrap();
+    let insts: Vec<Inst> = function.body(function.entry()).collect();
+    assert!(links.iter().map(|link| (link.from, link.to, link.kind)).eq([
+        (None, insts[0], LinkKind::Redefinition),
+        (Some(insts[0]), insts[1], LinkKind::Redefinition),
+        (Some(insts[1]), insts[2], LinkKind::Use),
+    ]));
+}
+
+#[test]
+fn both_are_narrated_and_leave_the_program_as_it_was() {
+    let files = [examples("algorithms", "tac"), examples("llvm", "ll")].concat().into_iter().map(|path| read(&path));
+    for source in files.chain(functions(100).map(|(source, _)| source)) {
+        for pass in ["sparse-graph", "chains"] {
+            let run = through(&source, pass, "");
+            assert!(narration(&run).len() > 5);
+            assert_eq!(run.program.print(None, None), parse(&source).print(None, None));
+        }
+    }
+}

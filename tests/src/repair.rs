@@ -1,0 +1,103 @@
+//! Spills give names more definitions, and `repair` takes them away again.
+
+use fastrand::Rng;
+use phiscope_engine::{Call, Dominance, Form, Options, Pass};
+use phiscope_ir::{Function, Silent, verify_ssa};
+use phiscope_syntax::Program;
+
+use crate::random::Sketch;
+use crate::scale::{lines, on_a_small_stack};
+use crate::support::{benchmarks, narration, parse, printed, refusal, run_for, ssa, through};
+
+/// A spill of some value, with reloads in some of the blocks that its definition dominates.
+fn some_spill(function: &Function, rng: &mut Rng) -> Option<Call> {
+    let (dominance, blocks) = (Dominance::of(function), function.blocks());
+    let insts = blocks.iter().filter(|&&block| dominance.dominates(function.entry(), block));
+    let insts: Vec<_> = insts.flat_map(|&block| function.insts(block)).collect();
+    let inst =
+        rng.choice(insts.into_iter().filter(|&inst| !function.inst(inst).defs.is_empty()).collect::<Vec<_>>())?;
+    let below: Vec<_> = blocks.iter().filter(|&&block| dominance.dominates(function.block_of(inst), block)).collect();
+    let reloads =
+        rng.choose_multiple(below.into_iter(), 3).into_iter().map(|&block| function.block_name(block).to_owned());
+    let name = function.spelling(function.inst(inst).defs[0]).to_string();
+    Some(Call::new(Pass::Spill, std::iter::once(name).chain(reloads)))
+}
+
+fn check_spills(mut program: Program, arguments: &[&str], rng: &mut Rng) {
+    let expected = run_for(&program, arguments, 200_000_000);
+    for function in program.functions_mut() {
+        for _ in 0..3 {
+            let Some(spill) = some_spill(function, rng) else { break };
+            if let Err(refusal) = spill.run(function, Options::default(), &mut Silent) {
+                assert!(function.signature().is_typed && refusal.reason.contains("undefined on some path"));
+            }
+            Pass::Repair.run(function, Options::default(), &mut Silent).unwrap();
+            verify_ssa(function).unwrap();
+        }
+    }
+    let text = program.print(None, None);
+    assert_eq!(run_for(&program, arguments, 400_000_000), expected, "{text}");
+    assert_eq!(run_for(&parse(&text), arguments, 400_000_000), expected, "{text}");
+}
+
+#[test]
+fn random_programs_print_the_same_after_spills_and_repair() {
+    for seed in 0..2000 {
+        let program = ssa(&Sketch::new(seed, 10).runnable(), Form::ALL[seed as usize % 3]);
+        check_spills(program, &[], &mut Rng::with_seed(seed));
+    }
+}
+
+#[test]
+fn bril_benchmarks_print_the_same_after_spills_and_repair() {
+    for (source, arguments) in benchmarks(&["core", "float"]) {
+        let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+        check_spills(ssa(&source, Form::Pruned), &arguments, &mut Rng::with_seed(1));
+    }
+}
+
+#[test]
+fn only_the_spilled_name_changes_and_every_step_is_told() {
+    for seed in 0..200 {
+        let source = ssa(&Sketch::new(seed, 9).runnable(), Form::Pruned).print(None, None);
+        let spill = some_spill(&parse(&source).functions()[0], &mut Rng::with_seed(seed)).unwrap();
+        let run = through(&source, &format!("{spill},repair"), "");
+        let result = run.program.print(None, None);
+        let mentions = |line: &str| line.split([' ', ',', '(', ')']).any(|word| word == spill.arguments[0]);
+        let mut rest = result.lines();
+        assert!(source.lines().filter(|line| !mentions(line)).all(|line| rest.any(|other| other == line)), "{result}");
+        assert!(narration(&run).last().unwrap().contains("SSA form"));
+    }
+}
+
+#[test]
+fn a_tentative_phi_stays_only_where_two_values_meet() {
+    let source = "a: x = 1\nb: if c goto b\nd: if c goto f\ne: x = 2\nf: print x";
+    let result = printed(source, "repair", "");
+    assert!(result.matches("phi").count() == 1 && result.contains("f:\n  x.2 = phi(d: x, e: x.1)"), "{result}");
+}
+
+#[test]
+fn a_use_that_a_path_reaches_undefined_is_reported_with_the_path() {
+    let message = refusal("a: if c goto d\nb: x = 1\nx = 2\nd: print x", "repair");
+    assert_eq!(message, "the path a → d reaches this use of `x` and passes no definition of it");
+    assert!(refusal("a: if c goto d\nb: x = 1\nd: print 2", "spill(x,d)").contains("without passing the store"));
+    let bril = "@main(c: bool) {\nbr c .a .b;\n.a:\nx: int = const 1;\n.b:\nret;\n}";
+    assert!(refusal(bril, "ssa,spill(x.2,b)").contains("undefined on some path"));
+}
+
+#[test]
+fn a_long_chain_is_repaired_on_a_small_stack() {
+    on_a_small_stack(|| {
+        let source = format!(
+            "x = 0\ntop:\n{}x = x + 1\nif x < 2 goto top\nprint x",
+            lines(20_000, |at| format!("if 1 goto j{at}\nprint 0\nj{at}:"))
+        );
+        let mut program = parse(&source);
+        Pass::Repair.run(&mut program.functions_mut()[0], Options::default(), &mut Silent).unwrap();
+        assert_eq!(
+            (program.print(None, None).matches("phi").count(), run_for(&program, &[], 1 << 20).0.as_str()),
+            (1, "2\n")
+        );
+    });
+}
