@@ -28,17 +28,19 @@ pub(crate) fn add(function: &mut Function, from_entry: bool, trace: &mut impl Tr
         editor.trace.tell(Event::Exit(exit));
         exit
     });
+    if from_entry {
+        add_shortcut(editor, exit, &mut labels);
+    }
     for &block in blocks.iter().filter(|&&block| block != exit) {
         if editor.outgoing(block).is_empty() {
             let edge = editor.add_edge(block, exit, EdgeKind::Added, Text::default());
             editor.trace.tell(Event::Return(edge));
         }
     }
+}
 
+fn add_shortcut(editor: &mut Editor<impl Tracer>, exit: Block, labels: &mut FreshLabels) {
     let mut entry = editor.entry();
-    if !from_entry || editor.block(entry).added && editor.outgoing(entry).len() > 1 {
-        return;
-    }
     // The edge is to carry the values on entry, so it starts above all code. LLVM's slots must stay in the entry.
     if !editor.signature().has_slots {
         if !editor.block(entry).added {

@@ -1,6 +1,7 @@
 //! Spilling a value: a store after its definition, and reloads where they are asked for. Each reload is another
 //! definition of the same name, which gives `repair` its work.
 
+use cranelift_entity::SecondaryMap;
 use phiscope_ir::{Block, Editor, Function, Inst, Instruction, Op, Operand, Primitive, SPILL_AREA, Span, Var};
 
 use crate::fresh::FreshNames;
@@ -69,6 +70,11 @@ fn check(function: &Function, var: Var, reloads: &[Block]) -> Result<(Block, usi
         "spill a value that is defined earlier",
         || format!("`{name}` is defined by the last instruction of its block, so no store can follow"),
     )?;
+    Refusal::unless(
+        !function.signature().is_typed || !may_be_missing(function, var),
+        "spill a value that every path assigns",
+        || format!("`{name}` is undefined on some path, and storing it there would stop the run"),
+    )?;
     let (home, dominance) =
         (definition.map_or(function.entry(), |inst| function.block_of(inst)), Dominance::of(function));
     for &block in reloads {
@@ -87,6 +93,25 @@ fn check(function: &Function, var: Var, reloads: &[Block]) -> Result<(Block, usi
         })?;
     }
     Ok((home, function.places(home).iter().position(|&inst| Some(inst) == definition).map_or(0, |place| place + 1)))
+}
+
+/// Whether phis and copies can bring `var` a value that nothing has assigned.
+fn may_be_missing(function: &Function, var: Var) -> bool {
+    let mut sources: SecondaryMap<Var, &[Operand]> = SecondaryMap::with_default(&[Operand::Undef]);
+    function.signature().params.iter().for_each(|&param| sources[param] = &[]);
+    for inst in function.blocks().iter().flat_map(|&block| function.insts(block)).map(|inst| function.inst(inst)) {
+        let passed = if matches!(inst.op, Op::Phi | Op::Copy) { inst.operands } else { &[] };
+        inst.defs.iter().for_each(|&def| sources[def] = passed);
+    }
+    let mut work = vec![Operand::Name(var)];
+    while let Some(operand) = work.pop() {
+        match operand {
+            Operand::Name(var) => work.extend(std::mem::take(&mut sources[var])),
+            Operand::Undef => return true,
+            _ => {}
+        }
+    }
+    false
 }
 
 /// The first element of the spill area above those that are written already.

@@ -263,7 +263,9 @@ impl<'a> Interpreter<'a> {
             }
             Op::WriteArray if self.arrays.len() >= CELL_LIMIT => return Err(memory::exhausted()),
             Op::WriteArray => {
-                let (index, value) = (read(0)?.int()?, read(1)?);
+                // A spill only moves a value, so like a copy it passes on one that is missing.
+                let is_spill = call.function.text(text) == SPILL_AREA;
+                let (index, value) = (read(0)?.int()?, if is_spill { self.peek(call, operands[1]) } else { read(1)? });
                 self.arrays.insert(self.element(call.function.text(text), index), value);
                 return Ok(());
             }

@@ -12,7 +12,7 @@ pub(super) const SCRIPT: Script = Script {
     title: "Exit",
     algorithm: Algorithm {
         credit: "Cytron et al. 1991",
-        lines: &["add an empty exit block", "join each block that returns to it", "if asked, join the entry to it too"],
+        lines: &["add an empty exit block", "if asked, join the entry to it", "join each block that returns to it"],
     },
     opening: "Many courses give every graph one exit block. No run takes the edges into it, but it is a join like any other, so it can get φs.",
     ..blocks::SCRIPT
@@ -34,9 +34,9 @@ pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
                 say!(frame.story, "{0} is added, to stand for whatever follows the function.", block),
             );
         }
-        Event::Return(edge) => (1, "{0} leaves the function, so it gets an edge to {1}.", edge),
+        Event::Return(edge) => (2, "{0} leaves the function, so it gets an edge to {1}.", edge),
         Event::Shortcut(edge) => (
-            2,
+            1,
             "{0} gets an edge to {1}, as if the whole function might be skipped. So every assignment meets the value on entry there.",
             edge,
         ),
