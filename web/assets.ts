@@ -30,5 +30,7 @@ await build({
   bundle: true,
   minify: true,
   globalName: "phiscope",
+  // xz-decompress takes Node's streams where there are no others. A browser has its own.
+  alias: { "stream/web": "./web/shim/streams.ts" },
   loader: { ".woff2": "dataurl" },
 });

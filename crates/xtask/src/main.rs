@@ -1,5 +1,6 @@
 //! `cargo xtask`: builds, serves and tests phiscope, and first gets the tools that it needs.
 
+mod pack;
 mod tools;
 
 use anyhow::{Result, bail};
@@ -14,6 +15,7 @@ fn main() -> Result<()> {
     match arguments.split_first().map(|(task, rest)| (task.as_str(), rest)) {
         Some(("serve", rest)) => trunk(&shell, "serve", rest),
         Some(("dist", [])) => dist(&shell),
+        Some(("pack", [])) => pack::pack(&shell),
         Some(("test", [])) => test(&shell),
         Some(("bench", rows)) => bench(&shell, rows),
         Some(("csmith", count)) => Ok(cmd!(shell, "cargo bench --quiet --bench csmith -- {count...}").run()?),

@@ -45,7 +45,7 @@ pub(crate) fn packages(shell: &Shell) -> Result<()> {
     Ok(())
 }
 
-/// A PATH with a Rust that builds for the browser, Trunk and wasm-bindgen.
+/// A PATH with a Rust that builds for the browser, Trunk, wasm-bindgen, and this program for Trunk to call.
 pub(crate) fn wasm_path(shell: &Shell) -> Result<OsString> {
     let (cache, mut directories) = (cache()?, Vec::new());
     let libraries = cmd!(shell, "rustc --print target-libdir --target {TARGET}").quiet().read()?;
@@ -77,6 +77,7 @@ pub(crate) fn wasm_path(shell: &Shell) -> Result<OsString> {
         }
         directories.insert(0, root.join("bin"));
     }
+    directories.extend(env::current_exe()?.parent().map(Path::to_owned));
     directories.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
     Ok(env::join_paths(directories)?)
 }

@@ -1,0 +1,1 @@
+export const ReadableStream: typeof globalThis.ReadableStream = globalThis.ReadableStream;
