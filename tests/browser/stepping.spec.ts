@@ -53,7 +53,7 @@ test("the timeline moves by key, button, drag and play", async ({ site, page }) 
   await page.keyboard.press("Shift+ArrowRight");
   await expect(site.narration).toContainText("B2 is the next child of B1");
   await site.press("Previous block");
-  await expect(site.narration).toContainText("Renaming starts at B1");
+  await expect(site.narration).toContainText("The walk starts at B1");
   await page.keyboard.press("Home");
   await expect(site.timeline).toHaveValue("0");
   await site.press("Next step");
