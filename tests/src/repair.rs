@@ -17,8 +17,7 @@ fn some_spill(function: &Function, rng: &mut Rng) -> Option<Call> {
     let inst =
         rng.choice(insts.into_iter().filter(|&inst| !function.inst(inst).defs.is_empty()).collect::<Vec<_>>())?;
     let below: Vec<_> = blocks.iter().filter(|&&block| dominance.dominates(function.block_of(inst), block)).collect();
-    let reloads =
-        rng.choose_multiple(below.into_iter(), 3).into_iter().map(|&block| function.block_name(block).to_owned());
+    let reloads = rng.choose_multiple(below, 3).into_iter().map(|&block| function.block_name(block).to_owned());
     let name = function.spelling(function.inst(inst).defs[0]).to_string();
     Some(Call::new(Pass::Spill, std::iter::once(name).chain(reloads)))
 }
