@@ -23,6 +23,9 @@ for (const [name, path] of Object.entries(FONTS)) {
 }
 const licences = ["jetbrains-mono/LICENSE", "@fontsource-variable/inter/LICENSE", "@codemirror/view/LICENSE"];
 const notices = await Promise.all(licences.map(async (path) => `${path}\n\n${await readFile(`node_modules/${path}`)}`));
+// This package has no licence file. Its credits are the comment that opens its script.
+const xz = await readFile("node_modules/xz-decompress/dist/package/xz-decompress.js", "utf8");
+notices.push(`xz-decompress, MIT\n\n${xz.slice(0, xz.indexOf("*/") + 2)}`);
 await writeFile(`${OUT}/notices.txt`, notices.join("\n\n"));
 await build({
   entryPoints: { shim: "web/shim/main.ts", style: "web/style/main.css" },
