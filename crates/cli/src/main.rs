@@ -14,6 +14,10 @@ use clap::Parser;
 
 use arguments::Command;
 
+/// With the system's allocator, a third of the time on a large module goes to allocating and to page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Why a command stopped. The user has been told of a fault in the input by the time that it is returned.
 enum Failure {
     Input,
