@@ -9,6 +9,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+/// The command's, so that a pass takes the time here that it takes there.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const TURNS: usize = 5;
+
 #[derive(Default)]
 struct Table {
     misses: usize,
@@ -37,6 +43,12 @@ impl Table {
 fn least(mut measure: impl FnMut() -> Duration) -> Duration {
     let start = Instant::now();
     (0..).take_while(|&runs| runs == 0 || start.elapsed().as_secs() < 1).map(|_| measure()).min().unwrap()
+}
+
+/// The same for two sides, which take turns so that a slow spell of the machine falls on both.
+fn in_turns(mut ours: impl FnMut() -> Duration, mut theirs: impl FnMut() -> Duration) -> (Duration, Duration) {
+    let turns = (0..TURNS).map(|_| (least(&mut ours), least(&mut theirs)));
+    turns.reduce(|best, turn| (best.0.min(turn.0), best.1.min(turn.1))).unwrap()
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> Duration {

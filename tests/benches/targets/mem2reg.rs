@@ -6,9 +6,9 @@ use std::time::Duration;
 use phiscope_engine::{Options, Pass};
 use phiscope_ir::Silent;
 use serde_json::Value;
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
-use crate::{Table, best, command, least, timed};
+use crate::{Table, command, in_turns, timed};
 
 fn lua(shell: &Shell) -> PathBuf {
     let metadata: Value =
@@ -45,20 +45,24 @@ pub(crate) fn measure(table: &mut Table) {
     let (program, lines) = (phiscope_syntax::parse(&text, None).unwrap(), text.lines().count());
     assert!(lines >= 50_000);
 
-    let ours = least(|| {
-        let mut program = phiscope_syntax::parse(&text, Some(program.language())).unwrap();
-        timed(|| {
-            program
-                .functions_mut()
-                .iter_mut()
-                .for_each(|function| Pass::Mem2Reg.run(function, Options::default(), &mut Silent).unwrap())
-        })
-    });
-    let theirs = least(|| {
-        pass_time(&cmd!(shell, "opt-19 -passes=mem2reg -time-passes -disable-output {module}").read_stderr().unwrap())
-    });
+    let (ours, theirs) = in_turns(
+        || {
+            let mut program = phiscope_syntax::parse(&text, Some(program.language())).unwrap();
+            let promote = |function| Pass::Mem2Reg.run(function, Options::default(), &mut Silent).unwrap();
+            timed(|| program.functions_mut().iter_mut().for_each(promote))
+        },
+        || {
+            pass_time(
+                &cmd!(shell, "opt-19 -passes=mem2reg -time-passes -disable-output {module}").read_stderr().unwrap(),
+            )
+        },
+    );
     table.faster(&format!("mem2reg on {lines} lines, the pass"), ours, theirs, 3.0);
-    let ours = best(|| cmd!(shell, "{phiscope} opt {module} --passes mem2reg").quiet().ignore_stdout().run().unwrap());
-    let theirs = best(|| cmd!(shell, "opt-19 -passes=mem2reg -S {module}").quiet().ignore_stdout().run().unwrap());
+
+    let whole = |command: Cmd| timed(|| command.quiet().ignore_stdout().run().unwrap());
+    let (ours, theirs) = in_turns(
+        || whole(cmd!(shell, "{phiscope} opt {module} --passes mem2reg")),
+        || whole(cmd!(shell, "opt-19 -passes=mem2reg -S {module}")),
+    );
     table.faster("mem2reg, the whole command", ours, theirs, 3.0);
 }

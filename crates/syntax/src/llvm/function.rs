@@ -18,6 +18,7 @@ pub(super) struct Statement {
     pub(super) lead: usize,
     pub(super) end: usize,
     pub(super) block: Option<Block>,
+    pub(super) is_terminator: bool,
     is_label: bool,
 }
 
@@ -73,7 +74,8 @@ fn split<'s>(
         let lead = statements.last().map_or(start, |last: &Statement| last.end);
         match statements.last_mut() {
             _ if *first < tokens.len() => {
-                statements.push(Statement { tokens: *first..tokens.len(), lead, end, block: None, is_label })
+                let (is_terminator, tokens) = (is_terminator(&tokens[*first..]), *first..tokens.len());
+                statements.push(Statement { tokens, lead, end, block: None, is_terminator, is_label })
             }
             // The rest of a label's line belongs to the label.
             Some(last) if !source[..lead].ends_with('\n') => last.end = end,
@@ -162,7 +164,7 @@ impl<'s> Reader<'s, '_> {
         let mut phis = Vec::new();
         for statement in statements.iter().filter(|statement| !statement.is_label) {
             let own = &tokens[statement.tokens.clone()];
-            if has_result(own) && own.get(2).is_some_and(|token| token.text == "phi") && !is_terminator(own) {
+            if has_result(own) && own.get(2).is_some_and(|token| token.text == "phi") && !statement.is_terminator {
                 phis.push(statement);
             } else if let Err(error) = self.scope.instruction(own, statement) {
                 self.report.add(error);
@@ -261,7 +263,7 @@ impl<'s> Reader<'s, '_> {
             }
             let extent = &mut self.scope.builder.block_mut(block).span;
             *extent = extent.to(span);
-            (statement.block, current, last) = (Some(block), (!is_terminator(own)).then_some(block), span);
+            (statement.block, current, last) = (Some(block), (!statement.is_terminator).then_some(block), span);
         }
         self.require_end(current.is_none() && !self.events.is_empty(), last);
     }

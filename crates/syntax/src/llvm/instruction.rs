@@ -105,7 +105,7 @@ impl<'s> Scope<'s, '_> {
             .ok_or_else(|| malformed(tokens, "%x = add i32 %a, %b"))?
             .text;
         let (mut operands, mut holes, mut ty) = (SmallVec::<[Operand; 4]>::new(), Holes::new(), None);
-        let mut effect = effect(opcode, tokens, at);
+        let mut effect = if statement.is_terminator { Effect::Terminator } else { effect(opcode, tokens, at) };
         if matches!(effect, Effect::Alloca | Effect::Load | Effect::Store | Effect::Volatile) {
             let shape = match opcode {
                 "alloca" => "%x = alloca i32",
@@ -260,7 +260,6 @@ impl<'s> Scope<'s, '_> {
 /// `at` is the place of the opcode.
 fn effect(opcode: &str, tokens: &[Token], at: usize) -> Effect {
     match opcode {
-        _ if is_terminator(tokens) => Effect::Terminator,
         "alloca" => Effect::Alloca,
         "load" | "store" if tokens.iter().skip(at).take(3).any(|token| token.text == "volatile") => Effect::Volatile,
         "load" => Effect::Load,
