@@ -107,3 +107,10 @@ fn utf_16_from_a_windows_shell_is_read() {
     let bytes: Vec<u8> = "\u{feff}x ← 2\r\nprint x\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(phiscope("run -", bytes).1, "2\n");
 }
+
+#[test]
+fn lines_that_end_in_a_carriage_return_keep_their_numbers() {
+    let text = std::fs::read_to_string(LOOP).unwrap();
+    assert_eq!(phiscope("analyze -", text.replace('\n', "\r")), phiscope("analyze -", &text));
+    assert!(phiscope("opt -", "x = 1\ry = 2\rgoto nowhere\r").2.contains("<stdin>:3:"));
+}

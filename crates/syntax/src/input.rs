@@ -14,10 +14,10 @@ pub const INPUT_LIMIT: usize = 16 << 20;
 pub(crate) const NESTING_LIMIT: usize = 200;
 const TITLE_LINES: usize = 5;
 
-/// A file's bytes as text: UTF-8, or whatever its byte-order mark says.
+/// A file's bytes as text: UTF-8, or whatever its byte-order mark says. Its lines can be counted by their LF.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
     check_size(bytes.len())?;
-    Ok(encoding_rs::UTF_8.decode(bytes).0)
+    Ok(line_feeds(encoding_rs::UTF_8.decode(bytes).0))
 }
 
 /// Refuses an input of more than `INPUT_LIMIT` bytes.
@@ -35,7 +35,7 @@ pub(crate) fn too_deep(span: Span) -> Diagnostic {
 }
 
 pub(crate) fn clean<'s>(source: &'s str, report: &mut Report) -> Cow<'s, str> {
-    let mut text = Cow::Borrowed(source);
+    let mut text = line_feeds(source.into());
     plain_spaces(&mut text);
     unfence(&mut text, report);
     skip_title(&mut text, report);
@@ -52,11 +52,13 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.split_inclusive('\n').scan(0, |offset, line| Some((std::mem::replace(offset, *offset + line.len()), line)))
 }
 
-/// Turns typographic spaces into plain ones, except between quotes, and a lone CR into LF.
+/// Where lines end in CR alone, ends them in LF.
+fn line_feeds(text: Cow<str>) -> Cow<str> {
+    if !text.contains('\n') && text.contains('\r') { text.replace('\r', "\n").into() } else { text }
+}
+
+/// Turns typographic spaces into plain ones, except between quotes.
 fn plain_spaces(text: &mut Cow<str>) {
-    if text.contains('\r') && !text.contains('\n') {
-        *text = text.replace('\r', "\n").into();
-    }
     if text.is_ascii() {
         return;
     }
