@@ -12,7 +12,7 @@ use crate::{Block, Edge, Inst, Instruction, Op, Operand, Span, Text, Type, Var};
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub(crate) signature: Signature,
-    /// The blocks are a linked list, so that moving one costs nothing. `order` is read off it when it is asked for.
+    /// The blocks are a linked list, so that putting one between two others costs nothing. `order` is read off it when it is asked for.
     pub(crate) first: Option<Block>,
     pub(crate) order: OnceLock<Vec<Block>>,
     pub(crate) blocks: PrimaryMap<Block, BlockData>,
@@ -78,8 +78,6 @@ pub enum EdgeKind {
     Jump,
     Arm,
     Case,
-    /// Taken by an exception or a computed jump, so that no block can be put on it.
-    Abnormal,
     /// It leads to an added exit, and no run takes it. It comes after the block's other edges.
     Added,
 }
@@ -126,10 +124,6 @@ impl Function {
     /// The block that is printed after this one.
     pub fn next(&self, block: Block) -> Option<Block> {
         self.blocks[block].next
-    }
-
-    pub fn previous(&self, block: Block) -> Option<Block> {
-        self.blocks[block].previous
     }
 
     /// False for a block that has been removed, or that only a later state of the function has.
@@ -179,21 +173,6 @@ impl Function {
     /// Whether this is the added exit, which no run enters.
     pub fn is_added_exit(&self, block: Block) -> bool {
         self.blocks[block].added && self.first != Some(block)
-    }
-
-    /// Whether control runs along the edge with no jump taken. The false arm of a branch does, into the next block.
-    pub fn falls_through(&self, edge: Edge) -> bool {
-        let EdgeData { from, to, kind, .. } = self.edges[edge];
-        let is_false_arm = || {
-            self.terminator(from).is_some_and(|last| self.insts[last].op.is_two_way()) && self.outgoing(from)[1] == edge
-        };
-        self.next(from) == Some(to) && (kind == EdgeKind::FallThrough || is_false_arm())
-    }
-
-    /// Whether the edge leads from a split to a merge. Those of an added entry or exit never count as that.
-    pub fn is_critical(&self, edge: Edge) -> bool {
-        let EdgeData { from, to, .. } = self.edges[edge];
-        self.arms(from).len() > 1 && self.incoming(to).len() > 1 && !self.blocks[from].added && !self.blocks[to].added
     }
 
     #[inline]

@@ -122,11 +122,6 @@ pub enum Effect {
 }
 
 impl Op {
-    /// Whether it is a test, with a true edge and then a false one.
-    pub fn is_two_way(self) -> bool {
-        matches!(self, Op::If(_))
-    }
-
     pub fn is_terminator(self) -> bool {
         matches!(self, Op::Jump | Op::If(_) | Op::Switch | Op::Branch | Op::Return | Op::Foreign(Effect::Terminator))
     }

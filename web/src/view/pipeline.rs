@@ -54,8 +54,7 @@ pub(crate) fn Pipeline(
         Action::Pipeline(before.iter().cloned().chain(added).collect(), Some(before.len() + offset))
     });
     let (shows, applied, (request, notation)) = (*before_and_after, fresh.cloned(), (request.clone(), *notation));
-    let apply =
-        send.filter_reform(move |_| applied.as_ref().map(|moment| rewrite(moment, &request, Vec::new(), notation)));
+    let apply = send.filter_reform(move |_| applied.as_ref().map(|moment| rewrite(moment, &request, notation)));
     let changes = fresh.is_some_and(|moment| moment.story().bench(moment.shown.step).passes > offset);
     html! {
         <section class="panel pipeline" aria-label="Pipeline">
@@ -69,12 +68,12 @@ pub(crate) fn Pipeline(
     }
 }
 
-/// Makes the passes that are done at this step, and then `more`, part of the text. The later ones stay in the pipeline.
-pub(super) fn rewrite(moment: &Moment, request: &Request, more: Vec<Call>, notation: Option<Notation>) -> Action {
+/// Makes the passes that are done at this step part of the text. The later ones stay in the pipeline.
+fn rewrite(moment: &Moment, request: &Request, notation: Option<Notation>) -> Action {
     let (story, (mut calls, offset)) = (moment.story(), own_calls(request, Some(moment)));
     let later = calls.split_off(story.bench(moment.shown.step).passes.saturating_sub(offset).min(calls.len()));
     let mut applied = request.clone();
-    (applied.passes, applied.options.exit) = (Some([calls, more].concat()), Default::default());
+    (applied.passes, applied.options.exit) = (Some(calls), Default::default());
     let is_usual = later == [Pass::building_ssa(story.function()).into()];
     match phiscope_story::Run::new(story.source(), &applied) {
         Ok(run) => Action::Rewrite(run.program.print(None, notation), (!is_usual).then_some(later)),

@@ -6,7 +6,7 @@ mod value;
 
 use std::io::{self, Write};
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
 use crate::{Block, Edge, Function, Inst, Instruction, Op, Operand, SPILL_AREA, Span, Var};
@@ -53,8 +53,6 @@ pub struct Finished {
     pub steps: u64,
     /// How many allocations were never freed.
     pub leaks: usize,
-    /// How often each edge of the function that was `counted` was taken.
-    pub taken: SecondaryMap<Edge, u64>,
 }
 
 /// A call in progress. Its names live in the shared table of values, from `base` on.
@@ -81,8 +79,6 @@ pub struct Interpreter<'a> {
     callers: Vec<Call<'a>>,
     heap: Heap,
     arrays: FxHashMap<Element<'a>, Value>,
-    counted: Option<&'a Function>,
-    taken: SecondaryMap<Edge, u64>,
     /// Values read but not yet assigned.
     in_flight: Vec<Value>,
 }
@@ -99,16 +95,8 @@ impl<'a> Interpreter<'a> {
             callers: Vec::new(),
             heap: Heap::default(),
             arrays: FxHashMap::default(),
-            counted: None,
-            taken: SecondaryMap::new(),
             in_flight: Vec::new(),
         }
-    }
-
-    /// Counts the edges that are taken in `function`, which stands in for any other of its name.
-    pub fn counting(mut self, function: &'a Function) -> Self {
-        self.functions.insert(&function.signature.name, function);
-        Interpreter { counted: Some(function), ..self }
     }
 
     fn element(&self, array: &'a str, index: i64) -> Element<'a> {
@@ -123,7 +111,7 @@ impl<'a> Interpreter<'a> {
             self.execute(function, &mut span)
         });
         match outcome {
-            Ok(()) => Ok(Finished { steps: self.steps, leaks: self.heap.live(), taken: self.taken }),
+            Ok(()) => Ok(Finished { steps: self.steps, leaks: self.heap.live() }),
             Err(fault) => Err(RunError { fault, span }),
         }
     }
@@ -223,9 +211,6 @@ impl<'a> Interpreter<'a> {
     #[inline]
     fn cross(&mut self, call: &mut Call<'a>, edge: Edge) {
         let function = call.function;
-        if self.counted.is_some_and(|counted| std::ptr::eq(counted, function)) {
-            self.taken[edge] += 1;
-        }
         let edge = function.edge(edge);
         let target = &function.blocks[edge.to];
         for phi in function.phis(edge.to) {
