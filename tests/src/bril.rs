@@ -3,15 +3,14 @@
 use phiscope_engine::Form;
 use phiscope_syntax::Notation;
 
-use crate::support::{check_prints, parse, read, run_for, shared, ssa};
+use crate::support::{arguments, check_prints, parse, read, run_for, shared, ssa};
 
 fn benchmarks(folder: &str, count: usize) {
     let Some(paths) = shared(&format!("bril/{folder}"), "bril") else { return };
     assert_eq!(paths.len(), count);
     for path in paths {
         let source = read(&path);
-        let noted = source.lines().find_map(|line| line.split_once("ARGS:")).map_or("", |(_, words)| words);
-        check_prints(&source, &noted.split_whitespace().collect::<Vec<_>>(), &read(&path.with_extension("out")));
+        check_prints(&source, &arguments(&source).collect::<Vec<_>>(), &read(&path.with_extension("out")));
     }
 }
 

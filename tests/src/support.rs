@@ -85,12 +85,15 @@ pub(crate) fn narration(run: &Run) -> Vec<String> {
 /// The Bril benchmarks of some folders, each with its arguments.
 pub(crate) fn benchmarks(folders: &[&str]) -> Vec<(String, Vec<String>)> {
     let paths = folders.iter().flat_map(|folder| shared(&format!("bril/{folder}"), "bril").unwrap_or_default());
-    let with_arguments = |source: String| {
-        let noted = source.lines().find_map(|line| line.split_once("ARGS:")).map_or("", |(_, words)| words);
-        let arguments = noted.split_whitespace().map(str::to_owned).collect();
-        (source, arguments)
-    };
-    paths.map(|path| with_arguments(read(&path))).collect()
+    paths
+        .map(|path| read(&path))
+        .map(|source| (source.clone(), arguments(&source).map(str::to_owned).collect()))
+        .collect()
+}
+
+/// The arguments that a benchmark notes for itself.
+pub(crate) fn arguments(source: &str) -> impl Iterator<Item = &str> {
+    source.lines().find_map(|line| line.split_once("ARGS:")).map_or("", |(_, words)| words).split_whitespace()
 }
 
 /// What the program prints, and the message that it stops with, if it does.

@@ -130,10 +130,8 @@ impl<'a> Arguments<'a> {
 
     pub(crate) fn name(self, function: &Function, index: usize) -> Result<Var, Refusal> {
         let word = &self.0[index];
-        let insts = function.blocks().iter().flat_map(|&block| function.insts(block));
-        let mut defs = insts.flat_map(|inst| function.inst(inst).defs).chain(&function.signature().params);
-        let found = defs.find(|&&var| function.spelling(var).to_string() == *word);
-        found.copied().ok_or_else(|| {
+        let found = function.definitions().find(|&var| function.spelling(var).to_string() == *word);
+        found.ok_or_else(|| {
             Refusal::new(format!("nothing defines `{word}` here"), "after `ssa`, name a version, such as `x.1`")
         })
     }

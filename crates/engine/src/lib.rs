@@ -30,7 +30,6 @@ mod sets;
 mod sites;
 pub mod spill;
 mod ssa;
-mod strict;
 mod trace;
 mod unassigned;
 mod uses;

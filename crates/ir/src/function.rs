@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use cranelift_entity::PrimaryMap;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 use smallvec::SmallVec;
 
 use crate::{Block, Edge, Inst, Instruction, Op, Operand, Span, Text, Type, Var};
@@ -259,6 +259,19 @@ impl Function {
             f.write_str(self.text(name.stem))?;
             name.version.map_or(Ok(()), |version| write!(f, ".{version}"))
         })
+    }
+
+    /// The name that each definition gives, in the order of the blocks, and then the parameters.
+    pub fn definitions(&self) -> impl Iterator<Item = Var> + '_ {
+        let insts = self.blocks().iter().flat_map(|&block| self.insts(block));
+        insts.flat_map(|inst| self.inst(inst).defs).chain(&self.signature.params).copied()
+    }
+
+    /// How often each name is defined. A parameter is, once.
+    pub fn definition_counts(&self) -> SecondaryMap<Var, u32> {
+        let mut counts = SecondaryMap::new();
+        self.definitions().for_each(|def| counts[def] += 1);
+        counts
     }
 
     /// The spelling less all that looks like a version: `x`, for `x`, `x.1` and `x.1.2`.

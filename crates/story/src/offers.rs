@@ -62,9 +62,7 @@ impl Bench<'_> {
     /// The names that are defined, as the picture shows them.
     pub fn values(&self) -> Vec<Var> {
         let function = self.function;
-        let defs =
-            function.blocks().iter().flat_map(|&block| function.insts(block)).flat_map(|inst| function.inst(inst).defs);
-        let mut values: Vec<Var> = defs.chain(&function.signature().params).copied().collect();
+        let mut values: Vec<Var> = function.definitions().collect();
         values.sort_unstable_by_key(|&var| (function.name(var).variable, var));
         values.dedup();
         values

@@ -9,18 +9,19 @@ use phiscope_ir::{Block, Editor, Function, Inst, Var};
 use super::{Builder, Event};
 use crate::flow::FlowGraph;
 use crate::order::Order;
-use crate::strict::{definition_counts, undominated};
+use crate::unassigned::missed;
 use crate::versions::Versions;
 use crate::{Phase, Refusal, Tracer};
 
 pub(crate) fn run(function: &mut Function, trace: &mut impl Tracer) -> Result<(), Refusal> {
-    if let Some(found) = undominated(function, 1).pop() {
+    let counts = function.definition_counts();
+    if let Some(found) = missed(function, 1, &|var| counts[var] > 0, false).pop() {
         let (name, path) = (function.spelling(found.var), found.route(function));
         let reason = format!("the path {path} reaches this use of `{name}` and passes no definition of it");
         let hint = "assign it on that path too, or use `ssa`, which lets a value be missing";
         return Err(Refusal { reason, hint: hint.into(), span: function.inst(found.reader).span });
     }
-    let (graph, counts) = (&FlowGraph::of(function), definition_counts(function));
+    let graph = &FlowGraph::of(function);
     let order = &Order::find(graph, trace);
     trace.tell(Phase::Repair);
     let mut several: SecondaryMap<Var, bool> = SecondaryMap::new();

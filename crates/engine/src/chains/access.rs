@@ -3,8 +3,6 @@
 use cranelift_entity::SecondaryMap;
 use phiscope_ir::{Effect, Function, Instruction, Op, Operand, Primitive, Var};
 
-use crate::strict::definition_counts;
-
 const HEAP: &str = "memory";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +58,7 @@ impl<'a> Subject<'a> {
 /// Each subject's name, and the subject unless it is an array. The variables with most definitions come first,
 /// and memory comes before or after them.
 fn all(function: &Function, memory_first: bool) -> Vec<(String, Option<Subject<'static>>)> {
-    let (mut memory, mut weights) = (Vec::new(), definition_counts(function));
+    let (mut memory, mut weights) = (Vec::new(), function.definition_counts());
     let (mut seen, mut is_slot) = (rustc_hash::FxHashSet::default(), SecondaryMap::<Var, bool>::new());
     for inst in function.blocks().iter().flat_map(|&block| function.body(block)).map(|inst| function.inst(inst)) {
         match (inst.op, inst.operands) {

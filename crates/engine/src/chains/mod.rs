@@ -75,7 +75,7 @@ pub(crate) fn run(
     options: Options,
     trace: &mut impl Tracer,
 ) -> Result<(), Refusal> {
-    let usual = subjects(function, sparse).into_iter().next();
+    let usual = if name.is_none() { subjects(function, sparse).into_iter().next() } else { None };
     let name = name.or(usual.as_deref()).ok_or(Refusal::new(
         "nothing is assigned in this function",
         "add a statement such as `x = 1`, or `defs x: A`",

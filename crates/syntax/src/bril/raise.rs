@@ -26,10 +26,7 @@ struct Raiser<'f> {
 pub(super) fn listing(function: &Function, notation: Notation) -> Listing<'_> {
     let signature = function.signature();
     let (taken, undefs, undefined, aliases) = Default::default();
-    let mut assignments: SecondaryMap<Var, u32> = SecondaryMap::new();
-    let defs =
-        function.blocks().iter().flat_map(|&block| function.insts(block)).flat_map(|inst| function.inst(inst).defs);
-    defs.chain(&signature.params).for_each(|&def| assignments[def] += 1);
+    let assignments = function.definition_counts();
     let types = phi_types(function, &assignments);
     let mut raiser = Raiser { function, notation, assignments, types, taken, undefs, undefined, aliases };
 
