@@ -1,7 +1,7 @@
 //! The other ways to find the same things agree with the first, and the graph analyses with their definitions.
 
 use phiscope_engine::loops::EdgeClass;
-use phiscope_engine::{Algorithm, DominatorMethod, Form, FrontierMethod, Options, Pass};
+use phiscope_engine::{Algorithm, DominatorMethod, Form, FrontierMethod, Options, Pass, Refusal, algorithms};
 use phiscope_ir::{Function, Silent};
 use phiscope_story::{Request, Run};
 
@@ -245,4 +245,22 @@ fn nothing_recurses_per_block_and_what_is_quadratic_is_refused() {
         );
         assert!(outcome(options(Form::Maximal)).unwrap_err().contains("every variable on every edge"));
     });
+}
+
+#[test]
+fn each_library_function_gives_the_phis_of_its_method() {
+    // x meets at d and is read there. y meets there too, but is dead.
+    let source = "a: x = 0\ny = 0\nif c goto d\nb: x = 1\ny = 1\nd: print x";
+    let phis = |build: &dyn Fn(&mut Function) -> Result<(), Refusal>| {
+        let mut program = parse(source);
+        build(&mut program.functions_mut()[0]).unwrap();
+        phiscope_ir::verify_ssa(&program.functions()[0]).unwrap();
+        program.print(None, None).matches("phi(").count()
+    };
+    for (form, expected) in [(Form::Minimal, 2), (Form::Pruned, 1)] {
+        assert_eq!(phis(&|function| algorithms::cytron(function, form)), expected);
+        assert_eq!(phis(&|function| algorithms::sreedhar_gao(function, form)), expected);
+    }
+    assert_eq!(phis(&|function| algorithms::braun(function, false)), 1);
+    assert_eq!(phis(&algorithms::repair), 1);
 }

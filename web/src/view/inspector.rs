@@ -93,7 +93,7 @@ pub(crate) fn Inspector(Props { moment, selection, request, send }: &Props) -> H
                     if !selection.blocks.is_empty() {
                         {pieces(&moment.frame().meeting_places(&selection.blocks).1, Mention::Nothing)}
                     } else if *selection == Selection::default() {
-                        {"Click blocks to see their iterated frontier, or an edge or a value to change it. An edit made before the last step goes ahead of SSA construction."}
+                        {"Click blocks to see their iterated frontier, or a value to spill it. An edit made before the last step goes ahead of SSA construction."}
                     }
                 </p>
                 <ul class="offers"> for each in offers.iter() { {offer(each)} } </ul>
