@@ -57,7 +57,9 @@ export class Site {
 
   async stepUntil(words, key = "ArrowRight") {
     for (let steps = 0; steps < 1000 && !(await this.narration.textContent()).includes(words); steps++) {
+      const before = await this.timeline.inputValue();
       await this.page.keyboard.press(key);
+      await expect(this.timeline).not.toHaveValue(before);
     }
     await expect(this.narration).toContainText(words);
   }

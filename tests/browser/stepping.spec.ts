@@ -13,11 +13,14 @@ test("a Bril benchmark is stepped to the end and back", async ({ site, page }) =
     page.evaluate(
       async ([key, last]) => {
         const seen = [];
-        for (let step = 0; step <= last; step++) {
+        const timeline = document.querySelector("[aria-label=Timeline]");
+        for (let count = 0; count <= last; count++) {
+          // Yew may yield to the browser before it draws a step, but never in the middle of drawing one.
+          const step = key === "ArrowRight" ? count : last - count;
+          while (timeline.valueAsNumber !== step) await new Promise((resolve) => setTimeout(resolve));
           const panels = [...document.querySelectorAll(".stage > g, .holdings, .algorithm, .narration")];
           seen.push(panels.map((panel) => panel.textContent + panel.querySelectorAll(".current, .lit").length).join());
           document.dispatchEvent(new KeyboardEvent("keydown", { key }));
-          await new Promise((resolve) => setTimeout(resolve));
         }
         return seen;
       },
