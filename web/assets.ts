@@ -18,7 +18,10 @@ const FONTS: Record<string, string> = {
 
 await mkdir(OUT, { recursive: true });
 for (const [name, path] of Object.entries(FONTS)) {
-  const font = await subsetFont(await readFile(`node_modules/${path}`), ASCII + SIGNS, { targetFormat: "woff2" });
+  const font = await subsetFont(await readFile(`node_modules/${path}`), ASCII + SIGNS, {
+    targetFormat: "woff2",
+    ...(name.startsWith("sans") && { variationAxes: { wght: { min: 400, max: 700 } } }),
+  });
   await writeFile(`${OUT}/${name}.woff2`, font);
 }
 const licences = ["jetbrains-mono/LICENSE", "@fontsource-variable/inter/LICENSE", "@codemirror/view/LICENSE"];

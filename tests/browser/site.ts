@@ -7,7 +7,10 @@ export const ADDRESS = "https://course.test/week-5/ssa/";
 
 export async function serve(context, complain) {
   await context.route("**", (route) => {
-    const url = route.request().url();
+    const url = route
+      .request()
+      .url()
+      .replace(/[?#].*/, "");
     const path = `dist/${url.slice(ADDRESS.length) || "index.html"}`;
     if (url.startsWith(ADDRESS) && existsSync(path)) return route.fulfill({ path });
     complain(`requested ${url}`);

@@ -75,6 +75,28 @@ fn corner_cases_and_random_graphs_are_promoted_as_opt_promotes_them() {
 }
 
 #[test]
+fn reshaped_graphs_are_valid_llvm_ir_and_print_the_same() {
+    for (file, flags) in ["jumps.c", "unwinding.cpp", "../../examples/llvm/traps.c"]
+        .into_iter()
+        .flat_map(|file| [(file, FLAGS[0]), (file, "-O1 -g")])
+    {
+        let Some(module) = has_llvm().then(|| clang(&format!("{SAMPLES}/{file}"), flags)) else { return };
+        for passes in ["mem2reg,split-critical-edges", "split-critical-edges,mem2reg,merge-blocks"] {
+            let (shell, result) = (Shell::new().unwrap(), crate::support::printed(&module, passes, ""));
+            cmd!(shell, "opt-19 -disable-output -passes=verify").stdin(&result).quiet().run().unwrap();
+            assert!(file.ends_with("pp") || interpret(&result).unwrap() == interpret(&module).unwrap());
+        }
+    }
+    let numbered = "define i32 @f(i32 %0) {\n  br label %5\n2:\n  %3 = phi i32 [ %6, %5 ], [ %6, %5 ], [ 1, %4 ]\n  ret i32 %3\n4:\n  br label %2\n5:\n  %6 = add i32 %0, 1\n  br i1 true, label %2, label %2\n}\n";
+    let (shell, result) = (
+        Shell::new().unwrap(),
+        crate::support::printed(numbered, "remove-unreachable,merge-blocks,split-critical-edges", ""),
+    );
+    assert!(result.contains("%\"6\" = add") && !result.contains("4:"), "{result}");
+    cmd!(shell, "opt-19 -disable-output -passes=verify").stdin(&result).quiet().run().unwrap();
+}
+
+#[test]
 fn a_declare_becomes_a_value_at_each_store_and_phi() {
     let module = "define i32 @f(i1 %c) {\n  %x = alloca i32\n    #dbg_declare(ptr %x, !1, !DIExpression(), !2)\n  store i32 1, ptr %x\n  \
                   br i1 %c, label %a, label %b\na:\n  store i32 2, ptr %x\n  br label %b\nb:\n  %v = load i32, ptr %x\n  ret i32 %v\n}\n";

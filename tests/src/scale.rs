@@ -36,6 +36,22 @@ fn a_chain_of_100000_blocks_is_converted_told_by_phase_and_not_drawn() {
 }
 
 #[test]
+fn a_long_function_is_reshaped_and_leaves_ssa_on_a_small_stack() {
+    on_a_small_stack(|| {
+        let source = format!(
+            "x = 0\n{}b20000: print x",
+            lines(20_000, |block| format!("b{block}: if x < 0 goto b{}\nx = x + 1", block + 1))
+        );
+        let run = crate::support::through(
+            &source,
+            "ssa,split-critical-edges,insert-jumps,eliminate-jumps,out-of-ssa,merge-blocks",
+            "form=pruned",
+        );
+        assert_eq!(run_for(&run.program, &[], 1_000_000).0, "20000\n");
+    });
+}
+
+#[test]
 fn loops_nested_2000_deep_are_converted_and_drawn() {
     on_a_small_stack(|| {
         let (heads, latches) = (

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use phiscope_engine::{BlockFacts, Call, Form, Options, Pass};
 use phiscope_ir::{Function, Interpreter, Silent, verify};
+pub(crate) use phiscope_story::noted_arguments as arguments;
 use phiscope_story::{Request, Run, plain};
 use phiscope_syntax::Program;
 
@@ -89,11 +90,6 @@ pub(crate) fn benchmarks(folders: &[&str]) -> Vec<(String, Vec<String>)> {
         .map(|path| read(&path))
         .map(|source| (source.clone(), arguments(&source).map(str::to_owned).collect()))
         .collect()
-}
-
-/// The arguments that a benchmark notes for itself.
-pub(crate) fn arguments(source: &str) -> impl Iterator<Item = &str> {
-    source.lines().find_map(|line| line.split_once("ARGS:")).map_or("", |(_, words)| words).split_whitespace()
 }
 
 /// What the program prints, and the message that it stops with, if it does.

@@ -1,11 +1,20 @@
 // CodeMirror, behind the few calls that the page needs. Offsets count UTF-16 units.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { type Range, StateEffect, StateField, type Text } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  type KeyBinding,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
 import { hasCrashed, saveText } from "./crash";
 import { highlighting, type Names, setNames } from "./highlight";
+import { movementKeys } from "./keys";
 
 interface Markup {
   diagnostics: Diagnostic[];
@@ -44,10 +53,18 @@ function leave(view: EditorView): boolean {
   return true;
 }
 
+const KEYS: KeyBinding[] = [{ key: "Escape", run: leave }, ...movementKeys, ...historyKeymap];
+
 export class Editor {
   private readonly view: EditorView;
 
-  constructor(parent: Element, doc: string, onChange: (text: string) => void, onPoint: (offset: number) => void) {
+  constructor(
+    parent: Element,
+    label: string,
+    doc: string,
+    onChange: (text: string) => void,
+    onPoint: (offset: number) => void,
+  ) {
     let pointed = -1;
     const point = (offset: number): void => {
       if (offset !== pointed && !hasCrashed()) onPoint(offset);
@@ -59,14 +76,15 @@ export class Editor {
       extensions: [
         lineNumbers(),
         history(),
-        keymap.of([{ key: "Escape", run: leave }, ...defaultKeymap, ...historyKeymap]),
-        placeholder("Paste a program, or pick an example."),
+        keymap.of(KEYS),
+        label === "Program" ? placeholder("Paste a program, or pick an example.") : [],
         highlighting,
         litField,
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of((update): void => {
-          if (update.docChanged) (hasCrashed() ? saveText : onChange)(update.state.doc.toString());
+          if (update.docChanged && !hasCrashed()) onChange(update.state.doc.toString());
+          else if (update.docChanged && label === "Program") saveText(update.state.doc.toString());
         }),
         EditorView.domEventObservers({
           mousemove: (event, view): void => point(view.lineBlockAtHeight(event.clientY - view.documentTop).from),

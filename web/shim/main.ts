@@ -3,6 +3,7 @@
 import { watchForCrashes } from "./crash";
 
 export { Editor } from "./editor";
+export { readLink, writeLink } from "./link";
 export { settle } from "./motion";
 export { unpack } from "./unpack";
 

@@ -11,28 +11,29 @@ use yew::prelude::*;
 
 use crate::compute::use_run;
 use crate::draft::Draft;
+use crate::link::{Opened, use_link};
 use crate::shown::Shown;
 use crate::state::{Action, State};
 use crate::view::{self, Moment};
-use crate::{examples, keys, presets, shim};
+use crate::{keys, presets, shim};
 
 /// Milliseconds from one step to the next at the normal speed: about the time to read a sentence.
 const PACE: f64 = 2000.0;
 
+#[derive(PartialEq, Properties)]
+pub(crate) struct Props {
+    pub(crate) opened: Opened,
+}
+
 #[component]
-pub(crate) fn App() -> Html {
-    let state =
-        use_reducer(|| Draft::load().map_or_else(|| State::new(examples::first().text.into()), Draft::into_state));
+pub(crate) fn App(Props { opened }: &Props) -> Html {
+    let state = use_reducer(|| State::first(opened.clone(), Draft::load()));
     let send = use_callback(state.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
     let help = use_node_ref();
     let show_help =
         use_callback(help.clone(), |(), help| _ = help.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal()));
 
-    use_effect_with((Draft::of(&state), send.clone()), |(draft, send)| {
-        if !draft.save() {
-            send.emit(Action::Notify(Some("The browser would not store this draft, so a reload will lose it.".into())));
-        }
-    });
+    use_link(&state, send.clone());
     use_run(state.text.clone(), state.request.clone(), state.document, send.clone());
     use_keys(send.clone(), show_help.clone());
     use_effect_with((state.playing, state.speed, send.clone()), |(playing, speed, send)| {
@@ -46,13 +47,15 @@ pub(crate) fn App() -> Html {
     let last_shown = use_mut_ref(|| 0);
     use_effect_with((state.step, state.shown.clone()), move |&(step, _)| shim::settle(last_shown.replace(step) < step));
 
-    let moments =
-        use_memo((state.shown.clone(), state.twin.clone(), state.selection.clone()), |(shown, twin, selection)| {
+    let moments = use_memo(
+        (state.shown.clone(), state.twin.clone(), state.selection.clone(), state.is_editing),
+        |&(ref shown, ref twin, ref selection, is_editing)| {
             (
-                shown.clone().map(|shown| Moment::new(shown, selection)),
-                twin.clone().map(|twin| Moment::new(twin, &Default::default())),
+                shown.clone().map(|shown| Moment::new(shown, selection, is_editing)),
+                twin.clone().map(|twin| Moment::new(twin, &Default::default(), is_editing)),
             )
-        });
+        },
+    );
     let ((moment, twin), pointed) = ((*moments).clone(), state.pointed);
     let (run, request) = (state.shown.as_ref().map(|shown| shown.run.clone()), &state.request);
     let (is_comparing, is_stale) = (request.compare.is_some(), !state.errors.is_empty());
@@ -80,7 +83,7 @@ pub(crate) fn App() -> Html {
                 dark={state.dark} send={&send} {show_help} />
             <main class={classes!(twin.is_some().then_some("twins"))}>
                 <view::Program text={state.text.clone()} document={state.document + state.loads} moment={moment.clone()} {pointed}
-                    request={request.clone()} errors={state.errors.clone()} notice={state.notice.clone()}
+                    request={request.clone()} errors={state.errors.clone()} notice={state.notice.clone()} description={state.description.clone()} is_borrowed={state.is_borrowed}
                     notation={state.notation} send={&send} />
                 <div class="centre">
                     if !is_comparing && (state.is_editing || state.before_and_after || request.passes.as_ref().is_some_and(|calls| calls.len() != 1 || presets::of(calls).is_none())) {
@@ -98,7 +101,7 @@ pub(crate) fn App() -> Html {
                     <div class={classes!("side", state.is_editing.then_some("editing"))}>
                         <view::TreePane moment={moment.clone()} {pointed} />
                         if let Some(moment) = moment.clone().filter(|_| state.is_editing && !is_stale) {
-                            <view::Inspector {moment} selection={state.selection.clone()} request={request.clone()} send={&send} />
+                            <view::Inspector {moment} selection={state.selection.clone()} request={request.clone()} notation={state.notation} send={&send} />
                         } else {
                             <view::Holdings moment={moment.clone()} {pointed} />
                         }

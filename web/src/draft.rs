@@ -1,10 +1,11 @@
-//! What survives a reload. Choices are stored by the ids that the command uses; one that is unknown is left out.
+//! What survives a reload, and what a link holds. Choices are stored by the ids that the command uses; one that is unknown is left out.
 
 use phiscope_draw::Layout;
 use phiscope_engine::{Call, Options};
 use phiscope_syntax::{Language, Notation};
 use serde::{Deserialize, Serialize};
 
+use crate::machine::Description;
 use crate::state::State;
 
 /// `crash.ts` writes the `text` of this record too.
@@ -26,6 +27,8 @@ pub(crate) struct Draft {
     notation: Option<String>,
     layout: Option<String>,
     dark: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    machine: Option<std::rc::Rc<str>>,
 }
 
 pub(crate) fn by_id<T: Copy>(all: &[T], id: fn(T) -> &'static str, wanted: Option<&str>) -> Option<T> {
@@ -61,6 +64,7 @@ impl Draft {
             notation: state.notation.map(|notation| notation.id().into()),
             layout: Some(state.layout.id().into()),
             dark: state.dark,
+            machine: state.description.as_ref().map(|description| description.text.clone()),
         }
     }
 
@@ -74,11 +78,26 @@ impl Draft {
         state.notation = by_id(Notation::ALL, Notation::id, self.notation.as_deref());
         state.layout = by_id(Layout::ALL, Layout::id, self.layout.as_deref()).unwrap_or_default();
         state.dark = self.dark;
+        state.description = Description::read(self.machine, &mut state.request);
         state
     }
 
+    /// What a viewer who has none starts with.
+    pub(crate) fn first() -> Draft {
+        Draft::of(&State::new(crate::examples::first().text.into()))
+    }
+
     pub(crate) fn load() -> Option<Draft> {
-        serde_json::from_str(&storage()?.get_item(KEY).ok()??).ok()
+        Draft::parse(&storage()?.get_item(KEY).ok()??)
+    }
+
+    pub(crate) fn parse(json: &str) -> Option<Draft> {
+        serde_json::from_str(json).ok()
+    }
+
+    /// The theme is each viewer's own.
+    pub(crate) fn for_link(&self) -> String {
+        serde_json::to_string(&Draft { dark: None, ..self.clone() }).unwrap_or_default()
     }
 
     /// False if the browser refuses, as it does when the text is very long or storage is turned off.
@@ -99,7 +118,7 @@ mod tests {
 
     use super::*;
 
-    const VERSION_1: &str = r#"{"version":1,"text":"@f {\n}","language":"bril","function":"f","options":[["algorithm","dj"],["form","pruned"],["dominators","sets"],["frontiers","bottom-up"],["walk","edges"],["fold-copies","on"],["children","reverse-postorder"],["first-version","0"],["exit","edge"]],"compare":[["algorithm","braun"]],"passes":"ssa,spill(x.1,B2)","attributes":true,"notation":"phi","layout":"curved","dark":true}"#;
+    const VERSION_1: &str = r#"{"version":1,"text":"@f {\n}","language":"bril","function":"f","options":[["algorithm","dj"],["form","pruned"],["dominators","sets"],["frontiers","bottom-up"],["walk","edges"],["fold-copies","on"],["children","reverse-postorder"],["first-version","0"],["exit","edge"],["coalesce","none"]],"compare":[["algorithm","braun"]],"passes":"ssa,spill(x.1,B2)","attributes":true,"notation":"phi","layout":"curved","dark":true,"machine":"class r: a"}"#;
 
     #[test]
     fn a_version_1_draft_opens_whole() {

@@ -11,6 +11,11 @@ pub(crate) struct Example {
 }
 
 impl Example {
+    /// The description of the machine that it is code for.
+    pub(crate) fn machine(&self) -> Option<&'static str> {
+        crate::machine::shipped(self.settings.split(' ').find_map(|setting| setting.strip_prefix("machine="))?)
+    }
+
     /// One that is meant for nothing in particular leaves the viewer's choices as they are.
     pub(crate) fn configure(&self, request: &mut Request) {
         if !self.settings.is_empty() {
@@ -71,6 +76,20 @@ menu! {
         "A sparse evaluation graph": "algorithms/sparse.tac" "passes=sparse-graph(x)",
         "Chains through an array": "algorithms/array.tac" "passes=chains(a)",
     }
+    "Reshaping, and leaving SSA" {
+        "Critical edges": "algorithms/weighted.tac" "passes=ssa,split-critical-edges form=pruned",
+        "The heaviest jump falls through": "algorithms/weighted.tac" "passes=eliminate-jumps",
+        "Tail duplication, and its repair": "algorithms/weighted.tac" "passes=ssa,tail-duplicate(top,top,0,hot,0) form=pruned",
+        "Making a loop reducible": "pitfalls/irreducible.tac" "passes=tail-duplicate",
+        "Leaving SSA: the swap": "pitfalls/swap.tac" "passes=out-of-ssa",
+        "Leaving SSA: the lost copy": "pitfalls/lost-copy.tac" "passes=out-of-ssa",
+        "Leaving SSA after folding copies": "algorithms/copies.tac" "passes=ssa,out-of-ssa form=pruned fold-copies=on",
+    }
+    "Machines" {
+        "x86: fixed registers and ties": "machines/x86.tac" "machine=x86 passes=ssa,out-of-ssa form=pruned fold-copies=on",
+        "RISC-V: a call's registers": "machines/riscv.tac" "machine=riscv passes=ssa,out-of-ssa form=pruned fold-copies=on",
+        "A GPU: a copy for each class": "machines/gpu.tac" "machine=gpu passes=ssa,out-of-ssa form=pruned fold-copies=on",
+    }
     "Other ways to write it" {
         "C-like statements": "typed/c-like.txt",
         "Numbered lines": "typed/numbered-lines.txt",
@@ -99,9 +118,10 @@ mod tests {
     #[test]
     fn every_example_runs_and_is_found_by_its_title() {
         for example in super::GROUPS.iter().flat_map(|(_, examples)| *examples) {
-            let mut request = Default::default();
+            let mut request = phiscope_story::Request::default();
             example.configure(&mut request);
             assert_eq!(request == Default::default(), example.settings.is_empty(), "{}", example.title);
+            request.machine = example.machine().map(|text| phiscope_syntax::parse_machine(text).unwrap().into());
             assert_eq!(phiscope_story::Run::new(example.text, &request).err(), None, "{}", example.title);
             assert_eq!(super::titled(example.title).map(|found| found.text), Some(example.text));
         }

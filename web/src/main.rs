@@ -6,6 +6,8 @@ mod compute;
 mod draft;
 mod examples;
 mod keys;
+mod link;
+mod machine;
 mod presets;
 mod shim;
 mod shown;
@@ -14,6 +16,8 @@ mod view;
 
 fn main() {
     let root = gloo::utils::document().get_element_by_id("app").expect("index.html has the element");
-    root.set_inner_html("");
-    yew::Renderer::<app::App>::with_root(root).render();
+    link::read(move |opened| {
+        root.set_inner_html("");
+        yew::Renderer::<app::App>::with_root_and_props(root, app::Props { opened }).render();
+    });
 }

@@ -3,6 +3,8 @@
 use phiscope_engine::{Call, Pass};
 
 pub(crate) const ALL: &[(&str, &[Pass])] = &[
+    ("Into SSA and out", &[Pass::Ssa, Pass::OutOfSsa]),
+    ("Out of SSA", &[Pass::OutOfSsa]),
     ("Repair", &[Pass::Repair]),
     ("Loops", &[Pass::Loops]),
     ("Control dependence", &[Pass::ControlDependence]),

@@ -9,7 +9,7 @@ extern "C" {
 
     /// `on_point` gets the UTF-16 offset of the line under the pointer, or -1.
     #[wasm_bindgen(constructor)]
-    pub(crate) fn new(parent: &Element, text: &str, on_change: &JsValue, on_point: &JsValue) -> Editor;
+    pub(crate) fn new(parent: &Element, label: &str, text: &str, on_change: &JsValue, on_point: &JsValue) -> Editor;
 
     /// Replaces the text in one change, which undo takes back.
     #[wasm_bindgen(method)]
@@ -30,6 +30,13 @@ extern "C" {
 
     #[wasm_bindgen(js_name = prefersDark)]
     pub(crate) fn prefers_dark() -> bool;
+
+    /// Calls back with the fields of `Opened` in `link.rs`.
+    #[wasm_bindgen(js_name = readLink)]
+    pub(crate) fn read_link(done: &JsValue);
+
+    #[wasm_bindgen(js_name = writeLink)]
+    pub(crate) fn write_link(json: &str, step: usize, is_own: bool, is_new_entry: bool);
 
     pub(crate) fn copy(text: &str, done: &JsValue);
 }

@@ -9,7 +9,10 @@ use phiscope_story::{Mention, Request, Run, Selection, Story, Stride};
 use phiscope_syntax::{Diagnostic, Language, Notation};
 use yew::Reducible;
 
+use crate::draft::Draft;
 use crate::examples::Example;
+use crate::link::Opened;
+use crate::machine::Description;
 use crate::presets;
 use crate::shown::{Same, Shown};
 
@@ -26,6 +29,11 @@ pub(crate) struct State {
     /// Counts the files and examples that have been opened, as opposed to edits.
     pub(crate) document: u32,
     pub(crate) request: Request,
+    pub(crate) description: Option<Description>,
+    /// Whether this came from somebody's link, and so is not the viewer's draft.
+    pub(crate) is_borrowed: bool,
+    /// Counts the changes that the browser's history gets an entry for.
+    pub(crate) visits: u32,
     pub(crate) notation: Option<Notation>,
     pub(crate) layout: Layout,
     /// Counts the texts that the editor has been given in place of its own, without a new document.
@@ -57,6 +65,11 @@ pub(crate) struct State {
 
 pub(crate) enum Action {
     Edit(Rc<str>),
+    EditMachine(Rc<str>),
+    Machine(Option<Rc<str>>),
+    Navigate(Opened),
+    /// Leaves a link's program for the draft, or with none makes it the draft.
+    Own(Option<Draft>),
     Open(String),
     Example(&'static Example),
     Ask(Request),
@@ -89,6 +102,39 @@ impl State {
         State { text, speed: 1.0, ..State::default() }
     }
 
+    /// What the page opens with. The draft may be newer than the viewer's own link, which is written after a pause.
+    pub(crate) fn first(mut opened: Opened, draft: Option<Draft>) -> State {
+        opened.draft.take_if(|_| opened.is_own && draft.is_some());
+        let mut state = draft.unwrap_or_else(Draft::first).into_state();
+        state.navigate(opened);
+        state
+    }
+
+    fn navigate(&mut self, Opened { draft, fault, step, is_own }: Opened) {
+        if let Some(draft) = draft {
+            self.replace(draft, !is_own);
+        }
+        (self.arrival, self.notice) = (fault.is_none().then_some(Arrival::Step(step)), fault.map(str::to_owned));
+    }
+
+    fn replace(&mut self, draft: Draft, is_borrowed: bool) {
+        let (document, shown) = (self.document + 1, self.shown.take());
+        *self = State {
+            is_borrowed,
+            document,
+            shown,
+            dark: self.dark,
+            loads: self.loads,
+            visits: self.visits,
+            ..draft.into_state()
+        };
+    }
+
+    /// The step that a link is to open at, which is the one that was asked for until its run is made.
+    pub(crate) fn linked_step(&self) -> usize {
+        if let Some(Arrival::Step(step @ ..usize::MAX)) = self.arrival { step } else { self.step }
+    }
+
     pub(crate) fn story(&self) -> Option<&Story> {
         self.shown.as_ref().map(|shown| &shown.run.story)
     }
@@ -107,6 +153,18 @@ impl State {
             state.story().map(|story| (story.bench(state.step).passes, story.frame(state.step).epoch()))
         };
         let before = bench(self).filter(|_| !matches!(action, Action::Select(_)));
+        let is_visit = matches!(
+            action,
+            Action::Open(_)
+                | Action::Example(_)
+                | Action::Ask(_)
+                | Action::Pipeline(..)
+                | Action::Undo
+                | Action::Rewrite(..)
+                | Action::Machine(_)
+                | Action::Own(_)
+        );
+        self.visits += u32::from(is_visit);
         self.change(action);
         if before.is_some() && before != bench(self) {
             self.selection = Selection::default();
@@ -119,10 +177,18 @@ impl State {
     fn change(&mut self, action: Action) {
         match action {
             Action::Edit(text) => (self.text, self.playing) = (text, false),
+            Action::EditMachine(text) => self.description = Description::read(Some(text), &mut self.request),
+            Action::Machine(text) => {
+                (self.description, self.loads) = (Description::read(text, &mut self.request), self.loads + 1)
+            }
+            Action::Navigate(opened) => self.navigate(opened),
+            Action::Own(Some(draft)) => self.replace(draft, false),
+            Action::Own(None) => self.is_borrowed = false,
             Action::Open(text) => self.open(&text),
             Action::Example(example) => {
                 self.open(example.text);
                 example.configure(&mut self.request);
+                self.description = Description::read(example.machine().map(Rc::from), &mut self.request);
             }
             Action::Ask(request) => {
                 self.set_pipeline(request.passes.clone());

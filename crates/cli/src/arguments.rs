@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
 use phiscope_draw::Layout;
 use phiscope_engine::{
-    Algorithm, Call, Children, DominatorMethod, Exit, Form, FrontierMethod, Numbering, Options, Pass, Walk,
+    Algorithm, Call, Children, Coalesce, DominatorMethod, Exit, Form, FrontierMethod, Numbering, Options, Pass, Walk,
 };
 use phiscope_syntax::{Language, Notation};
 
@@ -30,6 +30,8 @@ pub(crate) enum Command {
     Trace(Trace),
     /// Draw the flow graph or the dominator tree
     Draw(Draw),
+    /// Print the roles and constraints that a machine description implies
+    Machine(Describe),
 }
 
 #[derive(Args)]
@@ -39,6 +41,9 @@ pub(crate) struct Source {
     /// The language [default: from the extension, else from the content]
     #[arg(long, value_parser = one_of(Language::ALL, Language::id))]
     pub(crate) lang: Option<Language>,
+    /// Read the program as code for this machine: x86, riscv, gpu, or a description's file
+    #[arg(long, value_name = "NAME|FILE")]
+    pub(crate) machine: Option<PathBuf>,
     /// Take only this function
     #[arg(long, value_name = "NAME")]
     pub(crate) function: Option<String>,
@@ -69,6 +74,9 @@ pub(crate) struct Source {
     /// Add one exit block, and with `edge` an edge to it from the entry
     #[arg(long, default_value = "none", value_parser = one_of(Exit::ALL, Exit::id))]
     exit: Exit,
+    /// Which copies are removed in leaving SSA form
+    #[arg(long, default_value = "values", value_parser = one_of(Coalesce::ALL, Coalesce::id))]
+    coalesce: Coalesce,
 }
 
 impl Source {
@@ -78,6 +86,7 @@ impl Source {
         (options.dominators, options.frontiers, options.fold_copies) =
             (self.dominators, self.frontiers, self.fold_copies);
         (options.children, options.numbering, options.exit) = (self.children, self.first_version, self.exit);
+        options.coalesce = self.coalesce;
         options
     }
 }
@@ -116,6 +125,15 @@ pub(crate) struct Analyze {
     /// The variable or array whose sparse graph and chains are printed [default: the one assigned most often]
     #[arg(long, value_name = "NAME")]
     pub(crate) variable: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Describe {
+    /// A description, - for standard input, or one of x86, riscv and gpu
+    pub(crate) file: PathBuf,
     /// Print JSON
     #[arg(long)]
     pub(crate) json: bool,

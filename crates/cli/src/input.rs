@@ -2,6 +2,8 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use phiscope_ir::Span;
@@ -16,22 +18,21 @@ const CONTEXT: usize = 200;
 pub(crate) struct Input {
     name: String,
     pub(crate) text: String,
-    pub(crate) language: Option<Language>,
 }
 
 impl Input {
-    pub(crate) fn read(source: &Source) -> Outcome<Input> {
-        let is_stdin = source.file.as_os_str() == "-";
-        let name = if is_stdin { "<stdin>".to_owned() } else { source.file.display().to_string() };
-        let by_extension = || Language::from_extension(source.file.extension()?.to_str()?);
-        let mut input = Input { name, text: String::new(), language: source.lang.or_else(by_extension) };
+    pub(crate) fn new(name: String, text: String) -> Input {
+        Input { name, text }
+    }
+
+    pub(crate) fn open(path: &Path) -> Outcome<Input> {
+        let is_stdin = path.as_os_str() == "-";
+        let mut input =
+            Input::new(if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() }, String::new());
         let mut bytes = Vec::new();
         let mut take = |reader: &mut dyn Read| reader.take(INPUT_LIMIT as u64 + 1).read_to_end(&mut bytes);
-        let read = if is_stdin {
-            take(&mut io::stdin())
-        } else {
-            File::open(&source.file).and_then(|mut file| take(&mut file))
-        };
+        let read =
+            if is_stdin { take(&mut io::stdin()) } else { File::open(path).and_then(|mut file| take(&mut file)) };
         read.map_err(|error| {
             input.fail(&[Diagnostic::error(Span::default(), format!("cannot read {}: {error}", input.name))])
         })?;
@@ -41,7 +42,10 @@ impl Input {
 
     /// The program, and the indices of the functions that the call is about.
     pub(crate) fn parse(&self, source: &Source) -> Outcome<(Program, std::ops::Range<usize>)> {
-        let program = phiscope_syntax::parse(&self.text, self.language).map_err(|errors| self.fail(&errors))?;
+        let language = source.lang.or_else(|| Language::from_extension(source.file.extension()?.to_str()?));
+        let machine = source.machine.as_deref().map(crate::machine::load).transpose()?.map(Arc::new);
+        let program =
+            phiscope_syntax::parse_for(&self.text, language, machine.as_ref()).map_err(|errors| self.fail(&errors))?;
         self.show(program.notes());
         let all = 0..program.functions().len();
         let Some(name) = &source.function else { return Ok((program, all)) };

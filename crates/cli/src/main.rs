@@ -4,6 +4,7 @@ mod analyze;
 mod arguments;
 mod input;
 mod links;
+mod machine;
 mod steps;
 mod transform;
 
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
         Command::Run(arguments) => transform::run(&arguments, &mut out),
         Command::Trace(arguments) => steps::trace(&arguments, &mut out),
         Command::Draw(arguments) => steps::draw(&arguments, &mut out),
+        Command::Machine(arguments) => machine::describe(&arguments, &mut out),
     };
     let (status, message) = match outcome.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => return ExitCode::SUCCESS,

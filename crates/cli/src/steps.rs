@@ -35,7 +35,7 @@ pub(crate) fn request(pipeline: &Pipeline) -> Request {
 }
 
 pub(crate) fn trace(Trace { pipeline, json }: &Trace, out: &mut dyn Write) -> Outcome {
-    let input = Input::read(&pipeline.source)?;
+    let input = Input::open(&pipeline.source.file)?;
     let (program, chosen) = input.parse(&pipeline.source)?;
     for index in chosen.clone() {
         let mut request = request(pipeline);
@@ -80,7 +80,7 @@ fn steps(story: &Story) -> Steps<'_> {
 }
 
 pub(crate) fn draw(Draw { pipeline, view, step, format, layout, attributes }: &Draw, out: &mut dyn Write) -> Outcome {
-    let input = Input::read(&pipeline.source)?;
+    let input = Input::open(&pipeline.source.file)?;
     let (program, _) = input.parse(&pipeline.source)?;
     let index = meant(&program, &pipeline.source);
     let mut request = request(pipeline);

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::ops::Range;
 
+use phiscope_engine::Pass;
 use phiscope_ir::{Fault, Interpreter, Silent, Span};
 use phiscope_syntax::{Diagnostic, Language, Program, Severity};
 
@@ -18,9 +19,12 @@ fn apply(input: &Input, pipeline: &Pipeline, program: &mut Program, functions: R
     let mut request = crate::steps::request(pipeline);
     request.passes.get_or_insert_default();
     let (calls, meant) = (request.calls(program), meant(program, &pipeline.source));
+    // Only a run for weights needs the other functions, and copying them all would slow the rest.
+    let whole =
+        if calls.iter().any(|call| call.pass == Pass::Weigh) { program.functions().to_vec() } else { Vec::new() };
     for index in functions {
         for call in calls.iter().filter(|call| index == meant || !call.is_local()) {
-            call.run(&mut program.functions_mut()[index], request.options, &mut Silent)
+            call.run_in(&whole, &mut program.functions_mut()[index], request.options, &mut Silent)
                 .map_err(|refusal| input.fail(&[phiscope_story::refused(refusal)]))?;
         }
     }
@@ -28,7 +32,7 @@ fn apply(input: &Input, pipeline: &Pipeline, program: &mut Program, functions: R
 }
 
 pub(crate) fn opt(Opt { pipeline }: &Opt, out: &mut dyn Write) -> Outcome {
-    let input = Input::read(&pipeline.source)?;
+    let input = Input::open(&pipeline.source.file)?;
     let (mut program, chosen) = input.parse(&pipeline.source)?;
     let only = pipeline.source.function.as_ref().map(|_| chosen.start);
     apply(&input, pipeline, &mut program, chosen)?;
@@ -39,7 +43,7 @@ pub(crate) fn opt(Opt { pipeline }: &Opt, out: &mut dyn Write) -> Outcome {
 }
 
 pub(crate) fn run(Run { pipeline, step_limit, arguments }: &Run, out: &mut dyn Write) -> Outcome {
-    let input = Input::read(&pipeline.source)?;
+    let input = Input::open(&pipeline.source.file)?;
     let (mut program, chosen) = input.parse(&pipeline.source)?;
     if program.language() == Language::Llvm {
         let error = Diagnostic::error(Span::default(), "running LLVM IR is not offered");
@@ -63,10 +67,10 @@ pub(crate) fn run(Run { pipeline, step_limit, arguments }: &Run, out: &mut dyn W
     Err(match error.fault {
         Fault::Output(error) => Failure::Output(error),
         Fault::Arguments(message) => {
-            let noted = input.text.lines().find_map(|line| line.split_once("ARGS:"));
+            let noted = Vec::from_iter(phiscope_story::noted_arguments(&input.text)).join(" ");
             Failure::Call(format!(
                 "{message}; give them last, as in `-- {}`",
-                noted.map_or("1 2", |(_, words)| words.trim())
+                if noted.is_empty() { "1 2" } else { &noted }
             ))
         }
         Fault::StepLimit(_) => {

@@ -12,7 +12,7 @@ use crate::arcs::arcs;
 use crate::metrics::{COLUMN, HEADER, LINE, PADDING, wrap};
 use crate::plan::{Fold, summary};
 use crate::scene::{arrow, classes, clip, longest_middle};
-use crate::{Form, Part, Plan, Rect, Run, Scene, Shape};
+use crate::{Form, Part, Plan, Rect, Run, Scene, Shape, marks};
 
 /// Below this scale code cannot be read, and blocks show only their names; below the second, not even those.
 const CODE_SCALE: f32 = 0.36;
@@ -228,8 +228,10 @@ impl Painter<'_> {
             let mut shapes = Vec::from_iter(
                 (class != "line").then(|| Shape::rect("band", (3.0, 0.5), rect.width - 6.0, height - 1.0, 4.0)),
             );
+            let (ties, rows) = (line.ties.clone(), wrap(line));
+            shapes.extend(marks::ties(&rows[0], &ties));
             for (index, row) in
-                wrap(line).into_iter().enumerate().filter(|&(index, _)| is_seen(top + index as f32 * LINE, LINE))
+                rows.into_iter().enumerate().filter(|&(index, _)| is_seen(top + index as f32 * LINE, LINE))
             {
                 let runs = row.into_iter().map(|piece| self.run(inst, piece)).collect();
                 shapes.push(Shape::new(
@@ -241,6 +243,7 @@ impl Painter<'_> {
             }
             parts.push(Shape::new(format!("i{}", inst.index()), class, (0.0, top), Form::Group(shapes, None)));
         }
+        parts.extend(marks::live_ranges(self.frame, self.plan, block, rect));
     }
 
     fn is_pointed(&self, piece: &Piece) -> bool {

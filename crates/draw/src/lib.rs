@@ -7,6 +7,7 @@ mod geometry;
 mod json;
 mod layered;
 mod loops;
+mod marks;
 mod metrics;
 mod plan;
 mod scene;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use phiscope_ir::{Block, Function, Var};
+use phiscope_ir::{Block, Edge, Function, Var};
 
 use crate::{Exit, Options, Pass, Refusal, Tracer};
 
@@ -99,12 +99,23 @@ impl Call {
 
     /// Whether it speaks of one function in particular, and so is not for the others of a program.
     pub fn is_local(&self) -> bool {
-        !self.pass.parameters().is_empty()
+        !self.arguments.is_empty() || matches!(self.pass, Pass::SparseGraph | Pass::Chains | Pass::Weigh)
     }
 
     pub fn run(&self, function: &mut Function, options: Options, trace: &mut impl Tracer) -> Result<(), Refusal> {
+        self.run_in(&[], function, options, trace)
+    }
+
+    /// `program` has the functions that this one may call or be called by, which `weigh` needs.
+    pub fn run_in(
+        &self,
+        program: &[Function],
+        function: &mut Function,
+        options: Options,
+        trace: &mut impl Tracer,
+    ) -> Result<(), Refusal> {
         self.check_count()?;
-        self.pass.dispatch(function, Arguments(&self.arguments), options, trace)
+        self.pass.dispatch(function, program, Arguments(&self.arguments), options, trace)
     }
 }
 
@@ -126,6 +137,30 @@ pub(crate) struct Arguments<'a>(&'a [String]);
 impl<'a> Arguments<'a> {
     pub(crate) fn word(self, index: usize) -> Option<&'a str> {
         self.0.get(index).map(String::as_str)
+    }
+
+    pub(crate) fn all(self) -> &'a [String] {
+        self.0
+    }
+
+    /// Whether the argument is there. It must then be `word`.
+    pub(crate) fn flag(self, index: usize, word: &str) -> Result<bool, Refusal> {
+        match self.word(index) {
+            Some(other) if other != word => {
+                Err(Refusal::new(format!("expected `{word}`, but found `{other}`"), "write that, or leave it out"))
+            }
+            given => Ok(given.is_some()),
+        }
+    }
+
+    /// A block, and then the number of one of its edges.
+    pub(crate) fn edge(self, function: &Function, index: usize) -> Result<Edge, Refusal> {
+        let (edges, arm) = (function.outgoing(self.block(function, index)?), self.word(index + 1).unwrap_or_default());
+        arm.parse().ok().and_then(|arm: usize| edges.get(arm).copied()).ok_or_else(|| {
+            let hint =
+                format!("follow a block with the number of an edge out of it, from 0; this one has {}", edges.len());
+            Refusal::new(format!("`{}` has no edge numbered `{arm}`", self.0[index]), hint)
+        })
     }
 
     pub(crate) fn name(self, function: &Function, index: usize) -> Result<Var, Refusal> {

@@ -105,6 +105,15 @@ choices! {
     }
 }
 
+choices! {
+    /// Which copies are removed in leaving SSA form.
+    Coalesce {
+        /// Those between names whose values do not interfere.
+        Values "values",
+        None "none",
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
@@ -120,6 +129,7 @@ pub struct Options {
     pub children: Children,
     pub exit: Exit,
     pub numbering: Numbering,
+    pub coalesce: Coalesce,
 }
 
 #[derive(Clone, Copy)]
@@ -176,4 +186,5 @@ settings! {
     "children" Children |options, value| options.children, options.children = value;
     "first-version" Numbering |options, value| options.numbering, options.numbering = value;
     "exit" Exit |options, value| options.exit, options.exit = value;
+    "coalesce" Coalesce |options, value| options.coalesce, options.coalesce = value;
 }

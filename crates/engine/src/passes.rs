@@ -1,11 +1,13 @@
 //! The table of passes, which feeds the page, `--passes` and the tests.
 
-use phiscope_ir::{Function, Violation, verify, verify_ssa};
+use phiscope_ir::{Function, Violation, verify, verify_out_of_ssa, verify_ssa};
 
 use crate::call::Arguments;
 use crate::options::choices;
+use crate::reshape::Reshaper;
 use crate::{
-    Algorithm, Call, Form, Options, Refusal, Tracer, braun, chains, control, exit, loops, mem2reg, spill, ssa,
+    Algorithm, Call, Form, Options, Refusal, Tracer, braun, chains, control, exit, leave, loops, mem2reg, registers,
+    spill, ssa,
 };
 
 macro_rules! passes {
@@ -30,6 +32,20 @@ passes! {
     Mem2Reg "mem2reg" "" "Promote the stack slots of LLVM IR",
     Spill "spill" "NAME,BLOCK[,BLOCK…]" "Store a value, and reload it in those blocks",
     Repair "repair" "" "Restore SSA form for names with several definitions",
+    OutOfSsa "out-of-ssa" "" "Leave SSA form, and meet a machine's register constraints",
+    SplitCriticalEdges "split-critical-edges" "" "Put a block on each edge from a split to a merge",
+    MergeBlocks "merge-blocks" "" "Merge each block with its only successor where it can be, heaviest edge first",
+    RemoveUnreachable "remove-unreachable" "" "Remove the blocks that the entry does not reach",
+    EliminateJumps "eliminate-jumps" "" "Move blocks so that jumps become fall-throughs, heaviest edge first",
+    InsertJumps "insert-jumps" "" "Turn every fall-through into a jump",
+    TailDuplicate "tail-duplicate" "[ROOT,BLOCK,ARM…]" "Copy a region's blocks for its side entries; with no region, make the graph reducible",
+    SplitEdge "split-edge" "BLOCK,ARM[,jump]" "Put a block on one edge; a block's arms count from 0",
+    MergeBlock "merge-block" "BLOCK" "Merge one block with its only successor",
+    EliminateJump "eliminate-jump" "BLOCK" "Turn one block's jump into a fall-through",
+    InsertJump "insert-jump" "BLOCK" "Turn one block's fall-through into a jump",
+    Retarget "retarget" "BLOCK,ARM,TARGET" "Lead an edge to another block",
+    AddEdge "add-edge" "BLOCK[,TARGET]" "Add an edge, to a new block if no target is given",
+    Weigh "weigh" "[ARGUMENT…]" "Run the program, and weigh each edge by how often it is taken",
     AddExit "add-exit" "" "Add one block that every return leads to",
     AddExitEdge "add-exit-edge" "" "Add that block, and an edge to it from the entry",
     Loops "loops" "" "Classify edges and find loops",
@@ -74,11 +90,15 @@ impl Pass {
     pub(crate) fn dispatch(
         self,
         function: &mut Function,
+        program: &[Function],
         arguments: Arguments,
         options: Options,
         trace: &mut impl Tracer,
     ) -> Result<(), Refusal> {
         self.check_language(function, options)?;
+        if self == Pass::Ssa {
+            registers::declare(function, trace);
+        }
         match self {
             Pass::Ssa if options.algorithm == Algorithm::Braun => braun::construct(function, options, trace),
             Pass::Ssa => ssa::construct(function, self.form(options), options, trace)?,
@@ -91,6 +111,48 @@ impl Pass {
             Pass::SparseGraph | Pass::Chains => {
                 chains::run(function, arguments.word(0), self == Pass::SparseGraph, options, trace)?
             }
+            Pass::OutOfSsa => leave::run(function, options, trace)?,
+            _ => self.reshape(function, program, arguments, trace)?,
+        }
+        Ok(())
+    }
+
+    fn reshape(
+        self,
+        function: &mut Function,
+        program: &[Function],
+        arguments: Arguments,
+        trace: &mut impl Tracer,
+    ) -> Result<(), Refusal> {
+        let repairs = matches!(self, Pass::TailDuplicate | Pass::Retarget | Pass::AddEdge) && ssa::is_in_ssa(function);
+        let reshaper = &mut Reshaper::new(function, trace);
+        let block = |reshaper: &Reshaper<_>, index| arguments.block(&reshaper.editor, index);
+        let edge = |reshaper: &Reshaper<_>, index| arguments.edge(&reshaper.editor, index);
+        match self {
+            Pass::SplitCriticalEdges => reshaper.split_critical(),
+            Pass::SplitEdge => reshaper.split_one(edge(reshaper, 0)?, arguments.flag(2, "jump")?)?,
+            Pass::MergeBlocks => reshaper.merge_all(),
+            Pass::MergeBlock => reshaper.merge_one(block(reshaper, 0)?)?,
+            Pass::RemoveUnreachable => reshaper.remove_unreachable()?,
+            Pass::EliminateJumps => reshaper.eliminate_jumps(),
+            Pass::EliminateJump => reshaper.eliminate_jump(block(reshaper, 0)?)?,
+            Pass::InsertJumps => reshaper.insert_jumps(),
+            Pass::InsertJump => reshaper.insert_jump(block(reshaper, 0)?)?,
+            Pass::Retarget => reshaper.retarget(edge(reshaper, 0)?, block(reshaper, 2)?, repairs)?,
+            Pass::AddEdge => {
+                let to = arguments.word(1).map(|_| block(reshaper, 1)).transpose()?;
+                reshaper.add_edge(block(reshaper, 0)?, to, repairs)?
+            }
+            Pass::TailDuplicate if arguments.all().is_empty() => reshaper.make_reducible()?,
+            Pass::TailDuplicate => {
+                let edges: Result<Vec<_>, _> =
+                    (1..arguments.all().len()).step_by(2).map(|index| edge(reshaper, index)).collect();
+                reshaper.duplicate_region(block(reshaper, 0)?, &edges?)?
+            }
+            _ => reshaper.weigh(program, arguments.all())?,
+        }
+        if repairs && function.definition_counts().iter().any(|(var, &count)| count > 1 && !function.keeps_name(var)) {
+            braun::repair::run(function, trace)?;
         }
         Ok(())
     }
@@ -104,6 +166,20 @@ impl Pass {
                 "a reload would assign its name again, which LLVM IR cannot spell",
                 "spill in three-address code or Bril",
             ),
+            (Pass::OutOfSsa, true) => {
+                ("LLVM IR has no copies, so it cannot leave SSA form", "try three-address code or Bril")
+            }
+            (Pass::EliminateJumps | Pass::EliminateJump | Pass::InsertJumps | Pass::InsertJump, true) => {
+                ("LLVM IR has no fall-through: every block names its successors", "try three-address code or Bril")
+            }
+            (Pass::TailDuplicate | Pass::Retarget | Pass::AddEdge, true) => (
+                "this edit needs new phis for values whose types are not read from LLVM IR",
+                "try three-address code or Bril",
+            ),
+            (Pass::Weigh, true) => ("running LLVM IR is not offered", "try three-address code or Bril"),
+            (Pass::AddEdge, _) if function.signature().is_typed => {
+                ("Bril has no `branch` to any of several blocks", "draw on three-address code or an edge list")
+            }
             (Pass::Mem2Reg, false) => {
                 ("`mem2reg` promotes the stack slots of LLVM IR, and this is not LLVM IR", "use `ssa`")
             }
@@ -118,6 +194,10 @@ impl Pass {
 
     /// Checks what this pass promises of its result.
     pub fn verify(self, function: &Function) -> Result<(), Violation> {
-        if matches!(self, Pass::Ssa | Pass::Mem2Reg | Pass::Repair) { verify_ssa(function) } else { verify(function) }
+        match self {
+            Pass::Ssa | Pass::Mem2Reg | Pass::Repair => verify_ssa(function),
+            Pass::OutOfSsa => verify_out_of_ssa(function),
+            _ => verify(function),
+        }
     }
 }

@@ -91,16 +91,19 @@ impl<T: Tracer> Visitor for Renamer<'_, '_, T> {
         for inst in self.editor.insts(block).collect::<Vec<_>>() {
             let instruction = self.editor.inst(inst);
             let (defs, ty, folds) =
-                (instruction.defs.len(), instruction.ty, self.fold_copies && is_foldable(instruction));
+                (instruction.defs.len(), instruction.ty, self.fold_copies && is_foldable(self.editor, instruction));
             let operands = if instruction.op == Op::Phi { 0 } else { instruction.operands.len() };
             for index in 0..operands {
-                let Some(var) = self.editor.inst(inst).operands[index].name() else { continue };
+                let Some(var) = self.renamed(inst, index) else { continue };
                 let name = self.top(var);
                 self.editor.set_operand(inst, index, Operand::Name(name));
                 self.editor.trace.tell(Event::Use { inst, index: index as u32, var, name });
             }
             for index in 0..defs {
                 let var = self.editor.inst(inst).defs[index];
+                if self.editor.keeps_name(var) {
+                    continue;
+                }
                 // All sources have been read by now, so `a, b = b, a` swaps the tops.
                 if let Some(name) = folds.then(|| self.editor.inst(inst).operands[index].name()).flatten() {
                     self.push(var, name);
@@ -119,7 +122,7 @@ impl<T: Tracer> Visitor for Renamer<'_, '_, T> {
     fn fill(&mut self, edge: Edge) {
         let (to, position) = (self.editor.edge(edge).to, self.editor.edge(edge).position as usize);
         for phi in self.editor.phis(to).collect::<Vec<_>>() {
-            let Some(var) = self.editor.inst(phi).operands[position].name() else { continue };
+            let Some(var) = self.renamed(phi, position) else { continue };
             let name = self.top(var);
             self.editor.set_operand(phi, position, Operand::Name(name));
             self.editor.trace.tell(Event::Fill { phi, edge, var, name });
@@ -135,6 +138,11 @@ impl<T: Tracer> Visitor for Renamer<'_, '_, T> {
 }
 
 impl<T: Tracer> Renamer<'_, '_, T> {
+    /// The operand, unless it is a constant or a register that keeps its name.
+    fn renamed(&self, inst: Inst, index: usize) -> Option<Var> {
+        self.editor.inst(inst).operands[index].name().filter(|&var| !self.editor.keeps_name(var))
+    }
+
     /// A use that reaches the bottom of its stack is of a value that is live on entry.
     fn top(&mut self, var: Var) -> Var {
         self.tops[var].expand().unwrap_or_else(|| self.versions.on_entry(self.editor, var))

@@ -75,6 +75,9 @@ fn check(function: &Function, var: Var, reloads: &[Block]) -> Result<(Block, usi
         "spill a value that every path assigns",
         || format!("`{name}` is undefined on some path, and storing it there would stop the run"),
     )?;
+    Refusal::unless(!function.is_pseudo(var) && !function.keeps_name(var), "spill another value", || {
+        format!("`{name}` is a pseudo, dedicated or volatile register, which has no value of its own to reload")
+    })?;
     let (home, dominance) =
         (definition.map_or(function.entry(), |inst| function.block_of(inst)), Dominance::of(function));
     for &block in reloads {

@@ -4,8 +4,8 @@ use phiscope_ir::{Edit, Trace};
 
 use crate::dominators::{fingers, semi, sets};
 use crate::{
-    DominatorMethod, Form, FrontierMethod, Walk, braun, chains, control, exit, frontiers, liveness, loops, mem2reg,
-    order, place, rename, spill, walk,
+    DominatorMethod, Form, FrontierMethod, Walk, braun, chains, control, exit, frontiers, leave, liveness, loops,
+    mem2reg, order, place, registers, rename, reshape, spill, walk,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,11 @@ pub enum Phase {
         sparse: bool,
         walk: Walk,
     },
+    Reshape(reshape::Kind),
+    Registers,
+    Isolate,
+    Coalesce,
+    Sequence,
 }
 
 /// The edits after this take away what an analysis put into the function only to show it.
@@ -86,6 +91,9 @@ events! {
     Slots(mem2reg::slots::Event),
     Promote(mem2reg::promote::Event),
     Fold(mem2reg::fold::Event),
+    Reshape(reshape::Event),
+    Registers(registers::Event),
+    Leave(leave::Event),
 }
 
 /// What every algorithm here is generic over. `phiscope_ir::Silent` and `Log` are the two that exist.

@@ -46,7 +46,11 @@ pub(crate) fn missed(function: &Function, most: usize, wanted: &dyn Fn(Var) -> b
 
     let find = |var: Var| {
         let assigned = sites.assigned.of(var);
-        if assigned.is_empty() && mixed || is_param[var] || !wanted(var) {
+        if assigned.is_empty() && mixed
+            || is_param[var]
+            || function.is_register(var) && (mixed || function.keeps_name(var))
+            || !wanted(var)
+        {
             return None;
         }
         let live_in = Some(liveness.walk(var, &mut Silent)).filter(|live_in| live_in.contains(graph.entry()))?;

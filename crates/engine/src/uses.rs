@@ -26,6 +26,14 @@ impl Uses {
         Uses { newest, all: Vec::with_capacity(function.inst_count() * 3 / 2) }
     }
 
+    pub(crate) fn of_all(function: &Function) -> Uses {
+        let mut uses = Uses::sized_for(function);
+        for inst in function.blocks().iter().flat_map(|&block| function.insts(block)) {
+            function.inst(inst).uses().for_each(|(index, var)| uses.add(var, inst, index));
+        }
+        uses
+    }
+
     #[inline]
     pub(crate) fn add(&mut self, var: Var, inst: Inst, index: usize) {
         let next = std::mem::replace(&mut self.newest[var], self.all.len() as u32 + 1);

@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use phiscope_ir::{Editor, Function, Instruction, Op, Type, Var};
+use phiscope_ir::{Editor, Function, Instruction, Operand, Type, Var};
 
 use crate::fresh::FreshNames;
 use crate::{Numbering, Tracer};
@@ -27,7 +27,7 @@ impl Versions {
 
     /// It is made when it is first needed.
     pub(crate) fn on_entry(&mut self, editor: &mut Editor<impl Tracer>, var: Var) -> Var {
-        let known = self.counts[var].0.expand().or(self.among.as_ref().map(|_| var));
+        let known = self.counts[var].0.expand().or((self.among.is_some() || editor.keeps_name(var)).then_some(var));
         let name = known.unwrap_or_else(|| editor.add_version(var, 0, None));
         self.counts[var].0 = name.into();
         name
@@ -53,6 +53,7 @@ impl Versions {
 }
 
 /// Whether the instruction only gives other names to names. A constant has none to stand in for its own.
-pub(crate) fn is_foldable(instruction: Instruction) -> bool {
-    instruction.op == Op::Copy && instruction.uses().count() == instruction.operands.len()
+pub(crate) fn is_foldable(function: &Function, inst: Instruction) -> bool {
+    let may_fold = |(&def, value): (&Var, &Operand)| value.name().is_some_and(|source| function.may_share(def, source));
+    function.is_copy(inst) && inst.defs.iter().zip(inst.operands).all(may_fold)
 }

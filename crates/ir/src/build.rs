@@ -11,7 +11,6 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Builder {
     function: Function,
-    last: Option<Block>,
     types: FxHashMap<Box<str>, Type>,
 }
 
@@ -57,7 +56,7 @@ impl Builder {
     /// A new variable, distinct from all others whatever its spelling.
     pub fn add_variable(&mut self, spelling: &str) -> Var {
         let (stem, variable) = (self.add_text(spelling), self.function.names.next_key());
-        self.function.names.push(Name { stem, version: None, variable, ty: None })
+        self.function.names.push(Name { stem, version: None, variable, ty: None, register: None })
     }
 
     /// Gives `var` a type, unless it has one.
@@ -66,10 +65,15 @@ impl Builder {
         *known = known.or(ty);
     }
 
+    /// Says that `var` is the machine's register at that index, or a version of it.
+    pub fn set_register(&mut self, var: Var, register: usize) {
+        self.function.names[var].register = Some(register as u16);
+    }
+
     /// A nameless block after all others.
     pub fn add_block(&mut self, span: Span) -> Block {
         let block = self.function.blocks.push(BlockData { span, ..BlockData::default() });
-        self.function.link(block, self.last.replace(block));
+        self.function.link(block, self.function.last);
         block
     }
 

@@ -77,12 +77,11 @@ impl Function {
                     }
                     None => old.stem,
                 };
-                self.names.push(Name { stem, version: Some(version), variable: old.variable, ty: ty.or(old.ty) });
+                self.names.push(Name { stem, version: Some(version), ty: ty.or(old.ty), ..old });
             }
             Edit::AddName { stem, version, like } => {
-                let (variable, ty) =
-                    like.map_or((self.names.next_key(), None), |like| (self.names[like].variable, self.names[like].ty));
-                self.names.push(Name { stem, version, variable, ty });
+                let new = Name { stem, version, variable: self.names.next_key(), ty: None, register: None };
+                self.names.push(Name { stem, version, ..like.map_or(new, |like| self.names[like]) });
             }
             Edit::SetType(var, ty) => self.names[var].ty = ty,
             Edit::SetVersion(var, version) => self.names[var].version = Some(version),
@@ -128,6 +127,11 @@ impl<T> Deref for Editor<'_, T> {
 impl<'a, T: Trace<Edit>> Editor<'a, T> {
     pub fn new(function: &'a mut Function, trace: &'a mut T) -> Self {
         Editor { function, trace }
+    }
+
+    /// For an analysis that reads the function and tells what it finds.
+    pub fn parts(&mut self) -> (&Function, &mut T) {
+        (self.function, self.trace)
     }
 
     #[inline(always)]

@@ -1,19 +1,22 @@
 //! A function and the ways to read it. `Builder` makes one and `Editor` changes one.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use smallvec::SmallVec;
 
+use crate::machine::Machine;
 use crate::{Block, Edge, Inst, Instruction, Op, Operand, Span, Text, Type, Var};
 
 /// A control-flow graph of instructions. Its first block is the entry, and has no predecessor.
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub(crate) signature: Signature,
-    /// The blocks are a linked list, so that putting one between two others costs nothing. `order` is read off it when it is asked for.
+    /// The blocks are a linked list, so that moving one costs nothing. `order` is read off it when it is asked for.
     pub(crate) first: Option<Block>,
+    pub(crate) last: Option<Block>,
+    pub(crate) is_reshaped: bool,
     pub(crate) order: OnceLock<Vec<Block>>,
     pub(crate) blocks: PrimaryMap<Block, BlockData>,
     pub(crate) edges: PrimaryMap<Edge, EdgeData>,
@@ -38,6 +41,14 @@ pub struct Signature {
     pub has_slots: bool,
     /// Whether the language spells the type of each result, and has neither arrays nor constant operands.
     pub is_typed: bool,
+    /// Whether the source gives its graph as a list of edges.
+    pub is_edge_list: bool,
+    /// Whether a block's address is a value, as for a computed jump, so that no label may go.
+    pub takes_addresses: bool,
+    /// With a machine, a name's type is its class, and the types are the classes in order.
+    pub machine: Option<Arc<Machine>>,
+    /// The name of each of the machine's registers.
+    pub registers: Vec<Var>,
     pub span: Span,
     pub comment: Text,
 }
@@ -78,6 +89,8 @@ pub enum EdgeKind {
     Jump,
     Arm,
     Case,
+    /// Taken by an exception or a computed jump, so that no block can be put on it.
+    Abnormal,
     /// It leads to an added exit, and no run takes it. It comes after the block's other edges.
     Added,
 }
@@ -91,6 +104,8 @@ pub struct Name {
     /// The variable of the input that this name stands for.
     pub variable: Var,
     pub ty: Option<Type>,
+    /// The index of the machine's register that it is, or is a version of.
+    pub register: Option<u16>,
 }
 
 #[derive(Clone, Debug)]
@@ -121,9 +136,24 @@ impl Function {
         self.order.get_or_init(|| std::iter::successors(self.first, |&block| self.next(block)).collect())
     }
 
+    /// The block that is printed last, not counting an added exit.
+    pub fn last(&self) -> Block {
+        let last = self.last.expect("a function has a block");
+        self.previous(last).filter(|_| self.is_added_exit(last)).unwrap_or(last)
+    }
+
+    /// Whether a pass has changed the graph.
+    pub fn is_reshaped(&self) -> bool {
+        self.is_reshaped
+    }
+
     /// The block that is printed after this one.
     pub fn next(&self, block: Block) -> Option<Block> {
         self.blocks[block].next
+    }
+
+    pub fn previous(&self, block: Block) -> Option<Block> {
+        self.blocks[block].previous
     }
 
     /// False for a block that has been removed, or that only a later state of the function has.
@@ -173,6 +203,21 @@ impl Function {
     /// Whether this is the added exit, which no run enters.
     pub fn is_added_exit(&self, block: Block) -> bool {
         self.blocks[block].added && self.first != Some(block)
+    }
+
+    /// Whether control runs along the edge with no jump taken. The false arm of a branch does, into the next block.
+    pub fn falls_through(&self, edge: Edge) -> bool {
+        let EdgeData { from, to, kind, .. } = self.edges[edge];
+        let is_false_arm = || {
+            self.terminator(from).is_some_and(|last| self.insts[last].op.is_two_way()) && self.outgoing(from)[1] == edge
+        };
+        self.next(from) == Some(to) && (kind == EdgeKind::FallThrough || is_false_arm())
+    }
+
+    /// Whether the edge leads from a split to a merge. Those of an added entry or exit never count as that.
+    pub fn is_critical(&self, edge: Edge) -> bool {
+        let EdgeData { from, to, .. } = self.edges[edge];
+        self.arms(from).len() > 1 && self.incoming(to).len() > 1 && !self.blocks[from].added && !self.blocks[to].added
     }
 
     #[inline]

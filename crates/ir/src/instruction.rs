@@ -76,8 +76,10 @@ pub enum Op {
     Unknown,
     /// Reads its operands and does nothing.
     Use,
-    /// A `Use` that stands at every exit.
+    /// A `Use` that stands at every exit. For a machine, its text may list the register that each operand must be in.
     LiveOut,
+    /// Defines the registers that hold a value on entry.
+    LiveIn,
     Print,
     Jump,
     /// Takes the first edge if the comparison holds, or the only operand is true, and otherwise the second.
@@ -89,6 +91,17 @@ pub enum Op {
     Return,
     /// An instruction that is known only by its effect. Its text says how to print it.
     Foreign(Effect),
+    /// An instruction of the function's machine, by the index of its opcode.
+    Machine(u16, Flow),
+}
+
+/// Where control goes after an instruction of a machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Next,
+    Jump,
+    /// To its label, which is the first edge, or else along the second.
+    Branch,
 }
 
 /// What a foreign instruction does with addresses. Where it reads or writes memory, its type is that of the value.
@@ -122,8 +135,22 @@ pub enum Effect {
 }
 
 impl Op {
+    /// Whether it is a test, with a true edge and then a false one.
+    pub fn is_two_way(self) -> bool {
+        matches!(self, Op::If(_) | Op::Machine(_, Flow::Branch))
+    }
+
     pub fn is_terminator(self) -> bool {
-        matches!(self, Op::Jump | Op::If(_) | Op::Switch | Op::Branch | Op::Return | Op::Foreign(Effect::Terminator))
+        matches!(
+            self,
+            Op::Jump
+                | Op::If(_)
+                | Op::Switch
+                | Op::Branch
+                | Op::Return
+                | Op::Foreign(Effect::Terminator)
+                | Op::Machine(_, Flow::Jump | Flow::Branch)
+        )
     }
 }
 

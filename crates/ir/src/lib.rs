@@ -2,21 +2,24 @@
 //! define and use. This crate knows no text format and no pass.
 
 mod build;
+mod constraint;
 mod edit;
 mod function;
 mod ids;
 mod instruction;
 mod interpret;
+pub mod machine;
 mod reshape;
 mod trace;
 mod verify;
 
 pub use build::Builder;
+pub use constraint::Constraint;
 pub use edit::{Edit, Editor};
 pub use function::{BlockData, EdgeData, EdgeKind, Function, Name, Signature};
 pub use ids::{Block, Edge, Inst, Span, Text, Type, Var};
-pub use instruction::{Binary, Effect, Instruction, Op, Operand, Primitive, SPILL_AREA, Unary};
+pub use instruction::{Binary, Effect, Flow, Instruction, Op, Operand, Primitive, SPILL_AREA, Unary};
 pub use interpret::{Fault, Finished, Interpreter, RunError};
 pub use reshape::Reshape;
 pub use trace::{Silent, Trace};
-pub use verify::{Violation, verify, verify_ssa};
+pub use verify::{Violation, verify, verify_out_of_ssa, verify_ssa};

@@ -11,6 +11,12 @@ pub enum Reshape {
         after: Option<Block>,
         added: bool,
     },
+    MoveBlock {
+        block: Block,
+        after: Block,
+    },
+    /// The block has no edges left.
+    RemoveBlock(Block),
     /// Makes the next edge. The phis at its end get `undef` for it.
     AddEdge {
         from: Block,
@@ -18,30 +24,97 @@ pub enum Reshape {
         kind: EdgeKind,
         label: Text,
     },
+    RemoveEdge(Edge),
+    /// The phis at the old end lose their operand, and those at the new end get `undef`.
+    Retarget {
+        edge: Edge,
+        to: Block,
+    },
+    /// The edge now ends at the block, and the next edge is made from there, to take its place at the old end.
+    Interpose {
+        edge: Edge,
+        block: Block,
+    },
+    /// Undoes `Interpose`.
+    Bypass(Block),
     SetKind(Edge, EdgeKind),
+    SetWeight(Edge, Option<u64>),
+    /// The body of `block`, and the edges out of it, go to the end of `into`.
+    Absorb {
+        block: Block,
+        into: Block,
+    },
 }
 
 impl Function {
     pub(crate) fn reshape(&mut self, reshape: Reshape) {
+        self.is_reshaped = true;
         match reshape {
             Reshape::AddBlock { name, after, added } => {
                 let block = self.blocks.push(BlockData { name, added, ..BlockData::default() });
                 self.link(block, after);
             }
+            Reshape::MoveBlock { block, after } => {
+                self.unlink(block);
+                self.link(block, Some(after));
+            }
+            Reshape::RemoveBlock(block) => self.unlink(block),
             Reshape::AddEdge { from, to, kind, label } => {
                 let edge = self.edges.push(EdgeData { from, to, kind, label, weight: None, position: 0 });
                 let place = self.arms(from).len();
                 self.blocks[from].outgoing.insert(place, edge);
                 self.attach(edge, to);
             }
+            Reshape::RemoveEdge(edge) => {
+                self.detach(edge);
+                self.blocks[self.edges[edge].from].outgoing.retain(|other| *other != edge);
+            }
+            Reshape::Retarget { edge, to } => {
+                self.detach(edge);
+                self.attach(edge, to);
+            }
+            Reshape::Interpose { edge, block } => {
+                let old = self.edges[edge];
+                let onward = self.edges.push(EdgeData {
+                    from: block,
+                    kind: EdgeKind::FallThrough,
+                    label: Text::default(),
+                    ..old
+                });
+                self.blocks[block].outgoing.push(onward);
+                self.blocks[old.to].incoming[old.position as usize] = onward;
+                self.attach(edge, block);
+            }
+            Reshape::Bypass(block) => {
+                let (edge, onward) = (self.blocks[block].incoming.remove(0), self.blocks[block].outgoing.remove(0));
+                let EdgeData { to, position, .. } = self.edges[onward];
+                self.blocks[to].incoming[position as usize] = edge;
+                (self.edges[edge].to, self.edges[edge].position) = (to, position);
+            }
             Reshape::SetKind(edge, kind) => self.edges[edge].kind = kind,
+            Reshape::SetWeight(edge, weight) => self.edges[edge].weight = weight,
+            Reshape::Absorb { block, into } => {
+                let (body, outgoing) =
+                    (std::mem::take(&mut self.blocks[block].body), std::mem::take(&mut self.blocks[block].outgoing));
+                body.iter().for_each(|&inst| self.insts[inst].block = into);
+                outgoing.iter().for_each(|&edge| self.edges[edge].from = into);
+                self.blocks[into].body.extend(body);
+                self.blocks[into].outgoing.extend(outgoing);
+            }
         }
     }
 
     pub(crate) fn link(&mut self, block: Block, after: Option<Block>) {
         let next = after.map_or(&mut self.first, |after| &mut self.blocks[after].next).replace(block);
-        next.inspect(|&next| self.blocks[next].previous = Some(block));
+        *next.map_or(&mut self.last, |next| &mut self.blocks[next].previous) = Some(block);
         (self.blocks[block].previous, self.blocks[block].next) = (after, next);
+        self.order.take();
+    }
+
+    fn unlink(&mut self, block: Block) {
+        let (previous, next) = (self.blocks[block].previous.take(), self.blocks[block].next.take());
+        *previous.map_or(&mut self.first, |previous| &mut self.blocks[previous].next) = next;
+        *next.map_or(&mut self.last, |next| &mut self.blocks[next].previous) = previous;
         self.order.take();
     }
 
@@ -53,6 +126,16 @@ impl Function {
             self.operands.extend_from_within(old);
             self.operands.push(Operand::Undef);
             self.insts[phi].operands = (start..self.operands.len()).into();
+        }
+    }
+
+    fn detach(&mut self, edge: Edge) {
+        let (block, position) = (&mut self.blocks[self.edges[edge].to], self.edges[edge].position as usize);
+        block.incoming.remove(position);
+        block.incoming[position..].iter().for_each(|&later| self.edges[later].position -= 1);
+        for &phi in &block.phis {
+            self.operands[self.insts[phi].operands.range()][position..].rotate_left(1);
+            self.insts[phi].operands.end -= 1;
         }
     }
 }

@@ -4,7 +4,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::{Block, EdgeKind, Effect, Function, Op, Var};
+use crate::{Block, EdgeKind, Effect, Flow, Function, Op, Var};
 
 /// A broken invariant: a fault in a pass or a parser, never in the user's program.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -49,8 +49,8 @@ pub fn verify(function: &Function) -> Result<(), Violation> {
                 _ => false,
             },
             Some(last) => match last.op {
-                Op::Jump => outgoing.len() == 1,
-                Op::If(_) => outgoing.len() == 2,
+                Op::Jump | Op::Machine(_, Flow::Jump) => outgoing.len() == 1,
+                op if op.is_two_way() => outgoing.len() == 2,
                 Op::Switch => outgoing.len() == last.operands.len(),
                 Op::Return => outgoing.is_empty(),
                 _ => true,
@@ -69,7 +69,7 @@ pub fn verify_ssa(function: &Function) -> Result<(), Violation> {
     let places = |block| function.phis(block).map(|phi| (1, phi)).chain((2..).zip(function.body(block)));
     let mut defined: SecondaryMap<Var, Option<(Block, usize)>> = SecondaryMap::new();
     let mut define = |var: Var, block, place| {
-        let first = defined[var].replace((block, place)).is_none();
+        let first = function.keeps_name(var) || defined[var].replace((block, place)).is_none();
         require(first, function, block, || format!("{} is assigned twice", function.spelling(var)))
     };
     for &param in &function.signature().params {
@@ -106,6 +106,25 @@ pub fn verify_ssa(function: &Function) -> Result<(), Violation> {
                 require(available, function, block, problem)?;
             }
         }
+    }
+    Ok(())
+}
+
+/// Checks, beyond `verify`, that no phi or parallel copy is left, and that the machine's constraints are met.
+pub fn verify_out_of_ssa(function: &Function) -> Result<(), Violation> {
+    verify(function)?;
+    for (block, inst) in
+        function.blocks().iter().flat_map(|&block| function.insts(block).map(move |inst| (block, inst)))
+    {
+        let (inst, check) =
+            (function.inst(inst), |holds: bool, problem: &str| require(holds, function, block, || problem.to_owned()));
+        check(inst.op != Op::Phi, "a phi is left")?;
+        check(inst.op != Op::Copy || inst.defs.len() == 1, "a parallel copy is left")?;
+        check(inst.op != Op::Copy || !function.is_pseudo(inst.defs[0]), "a pseudo register is copied")?;
+        check(
+            function.constraints(inst).iter().all(|constraint| constraint.is_met(inst)),
+            "a register constraint is not met",
+        )?;
     }
     Ok(())
 }

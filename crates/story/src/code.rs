@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use phiscope_engine::Dominance;
-use phiscope_ir::{Block, Edit, Function, Inst, Instruction, Op, Operand};
+use phiscope_ir::{Block, Constraint, Edit, Function, Inst, Instruction, Op, Operand};
 use phiscope_syntax::{Slot, Token};
 
 use crate::history::{Table, Time};
@@ -40,6 +40,8 @@ pub struct Line {
     /// Whether this step makes it.
     pub is_new: bool,
     pub pieces: Vec<Piece>,
+    /// Each result that shares its place with an operand, and that operand.
+    pub ties: Vec<[Slot; 2]>,
 }
 
 impl Code {
@@ -97,6 +99,11 @@ impl Frame<'_> {
         self.code.born[inst] <= self.time && !is_gone
     }
 
+    /// What stands at a slot of the instruction at this step.
+    pub(crate) fn value_at(&self, inst: Inst, slot: Slot) -> Piece {
+        self.line(inst).pieces.into_iter().find(|piece| piece.slot == Some(slot)).unwrap_or_default()
+    }
+
     pub fn line(&self, inst: Inst) -> Line {
         let (story, code) = (self.story, self.code);
         let last = code.function.inst(inst);
@@ -138,7 +145,12 @@ impl Frame<'_> {
         );
         let struck = code.died[inst].is_some_and(|died| died <= self.time);
         let present = self.shows(inst);
+        let tie = |constraint| match constraint {
+            Constraint::Tie { def, operand } => Some([Slot::Def(def as u32), Slot::Operand(operand as u32)]),
+            _ => None,
+        };
         Line {
+            ties: code.function.constraints(now).into_iter().filter_map(tie).collect(),
             inst,
             is_phi: last.op == Op::Phi,
             struck,

@@ -2,6 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use phiscope_engine::chains::{Access, Link};
+use phiscope_engine::leave::Reason;
 use phiscope_engine::loops::EdgeClass;
 use phiscope_engine::mem2reg::slots::Obstacle;
 use phiscope_ir::{Block, Edge, Inst, Operand, Var};
@@ -81,6 +82,14 @@ pub(crate) struct Facts {
     pub(crate) several: History<(Var, u32)>,
     pub(crate) tentative: History<Inst>,
 
+    /// When each region was chosen, which also names it, and the region that each block was last in.
+    pub(crate) regions: History<Time>,
+    pub(crate) region: Table<Block, Time>,
+    /// The pairs of names that coalescing has judged, with what keeps them apart.
+    pub(crate) pairs: History<([Var; 2], Option<Reason>)>,
+    /// The parallel copy that is being written out, and the one that last wrote each name.
+    pub(crate) opened: History<Inst>,
+    pub(crate) written: Table<Var, Option<Inst>>,
     pub(crate) accesses: Table<Block, Access>,
     pub(crate) links: History<Link>,
     /// The value that leaves each block, and whether the block is a node of the sparse graph.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use phiscope_engine::Event;
+use phiscope_engine::{Event, Phase};
 use phiscope_ir::{Block, Edge, Function, Inst, Span, Var};
 use phiscope_syntax::Slot;
 
@@ -10,7 +10,7 @@ use crate::code::Code;
 use crate::facts::Facts;
 use crate::history::Time;
 use crate::story::{Happening, Step};
-use crate::{Chapter, Piece, Story, phases};
+use crate::{Chapter, Piece, Story, phases, shape};
 
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
@@ -22,6 +22,7 @@ pub struct Frame<'a> {
     pub(crate) code: &'a Code,
     /// How many pages from the step's own its tables are turned.
     pub(crate) turns: isize,
+    pub(crate) shows_shape: bool,
 }
 
 /// Pseudocode, and whose it is.
@@ -142,7 +143,13 @@ impl<'a> Frame<'a> {
             facts: &story.facts[chapter.pass],
             code: &story.codes[story.codes.partition_point(|code| code.since as usize <= step) - 1],
             turns: 0,
+            shows_shape: false,
         }
+    }
+
+    /// The same step, with block order, merges, splits and critical edges marked in place of its own marks.
+    pub fn with_shape(self, shows_shape: bool) -> Self {
+        Frame { shows_shape, ..self }
     }
 
     pub fn story(&self) -> &'a Story {
@@ -202,7 +209,13 @@ impl<'a> Frame<'a> {
             Presence::Present
         };
         let is_end = matches!(self.step.happening, Happening::End) && !self.story.ends_in_analysis();
-        let (badge, marked) = if is_end { Default::default() } else { phases::badge(self, block) };
+        let (badge, marked) = match () {
+            _ if self.shows_shape || is_end && matches!(self.chapter.phase, Some(Phase::Reshape(_))) => {
+                (shape::badge(self, block), false)
+            }
+            _ if is_end => Default::default(),
+            _ => phases::badge(self, block),
+        };
         BlockView { presence, badge, marked }
     }
 

@@ -3,6 +3,7 @@
 
 mod code;
 mod compare;
+pub mod derivation;
 mod facts;
 mod fold;
 mod frame;
@@ -12,6 +13,7 @@ mod offers;
 mod panel;
 mod phases;
 mod run;
+mod shape;
 mod story;
 mod text;
 mod tree;
@@ -21,7 +23,7 @@ pub use compare::{Comparison, Difference, Tally};
 pub use frame::{Algorithm, Arc, BlockView, Focus, Frame, Presence, Telling};
 pub use offers::{Bench, Offer, Selection};
 pub use panel::{Panel, Row, Stack, Stacks};
-pub use run::{Job, Request, Run, TRACE_LIMIT, refused, warnings};
+pub use run::{Job, Request, Run, TRACE_LIMIT, noted_arguments, refused, warnings};
 pub use story::{Chapter, Story, Stride};
 pub use text::{COLOURS, Mention, Piece, columns, plain};
 pub use tree::Tree;

@@ -1,10 +1,11 @@
 //! What can be done with what the viewer has picked, and why the rest cannot.
 
+use phiscope_engine::reshape::weights;
 use phiscope_engine::{Call, Log, Options, Pass};
 use phiscope_ir::{Block, Edge, Function, Var};
 
-use crate::Story;
-use crate::text::plain;
+use crate::text::{plain, say};
+use crate::{Piece, Story, shape};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -21,7 +22,12 @@ pub struct Offer {
     pub title: String,
     /// What joins the pipeline, or why nothing can.
     pub calls: Result<Vec<Call>, String>,
+    /// Whether it draws something new, which goes into the text and not into the pipeline.
+    pub draws: bool,
 }
+
+/// An offer that has not been tried yet.
+type Draft = (String, Result<Vec<Call>, &'static str>);
 
 /// The place in the pipeline where an edit by hand goes.
 #[derive(Clone, Copy)]
@@ -78,22 +84,103 @@ impl Bench<'_> {
 
     /// Each is tried on a copy of the function.
     pub fn offers(&self, selection: &Selection, options: Options) -> Vec<Offer> {
-        let try_out = |(title, calls): (String, Result<Vec<Call>, &str>)| {
+        let try_out = |(title, calls): Draft| {
             let run = |calls: Vec<Call>| {
                 let mut copy = self.function.clone();
                 let outcome = calls.iter().try_for_each(|call| call.run(&mut copy, options, &mut Log::new(0)));
                 outcome.map(|()| calls).map_err(|refusal| refusal.reason)
             };
-            Offer { title, calls: calls.map_err(str::to_owned).and_then(run) }
+            let draws = calls.iter().flatten().any(|call| call.pass == Pass::AddEdge);
+            Offer { title, calls: calls.map_err(str::to_owned).and_then(run), draws }
         };
-        self.spill(selection).into_iter().map(try_out).collect()
+        let on_edge = selection.edge.into_iter().flat_map(|edge| self.on_edge(edge, &selection.blocks));
+        let on_blocks = self
+            .on_blocks(&selection.blocks)
+            .into_iter()
+            .filter(|_| selection.edge.is_none() && selection.value.is_none());
+        self.spill(selection).into_iter().chain(on_edge).chain(on_blocks).map(try_out).collect()
+    }
+
+    /// Its kind, its weight, and whether it is critical.
+    pub fn describe(&self, edge: Edge) -> Vec<Piece> {
+        let (function, data) = (self.function, self.function.edge(edge));
+        let weight = weights(function)[edge].map_or(String::new(), |weight| format!(", of weight {weight}"));
+        let critical =
+            if function.is_critical(edge) { " It is critical: it leaves a split and enters a merge." } else { "" };
+        say!(
+            self.story,
+            "From {0} to {1}: {2}{3}.{4}",
+            data.from,
+            data.to,
+            shape::kind(function, edge),
+            weight,
+            critical
+        )
+    }
+
+    /// An edge as a pass's arguments name it.
+    fn arm(&self, edge: Edge) -> [String; 2] {
+        let from = self.function.edge(edge).from;
+        [self.label(from), self.function.outgoing(from).iter().take_while(|&&other| other != edge).count().to_string()]
+    }
+
+    fn on_edge(&self, edge: Edge, blocks: &[Block]) -> Vec<Draft> {
+        let (arm, data) = (self.arm(edge), self.function.edge(edge));
+        let call =
+            |pass, count, more: Option<String>| Ok(vec![Call::new(pass, arm.iter().take(count).cloned().chain(more))]);
+        let is_last = self.function.arms(data.from).last() == Some(&edge);
+        let by_source = |pass| {
+            if is_last { call(pass, 1, None) } else { Err("control takes this edge only by choosing it over another") }
+        };
+        let target = blocks.last().copied();
+        vec![
+            ("Split the edge".to_owned(), call(Pass::SplitEdge, 2, None)),
+            ("Split it, with a jump".to_owned(), call(Pass::SplitEdge, 2, Some("jump".to_owned()))),
+            ("Merge its two blocks".to_owned(), by_source(Pass::MergeBlock)),
+            ("Make it a fall-through".to_owned(), by_source(Pass::EliminateJump)),
+            ("Make it a jump".to_owned(), by_source(Pass::InsertJump)),
+            match target {
+                Some(to) => {
+                    (format!("Lead it to {}", self.story.block_name(to)), call(Pass::Retarget, 2, Some(self.label(to))))
+                }
+                None => ("Lead it elsewhere".to_owned(), Err("pick the block that it is to lead to")),
+            },
+        ]
+    }
+
+    fn on_blocks(&self, blocks: &[Block]) -> Vec<Draft> {
+        let (name, mut drafts) = (|block| self.story.block_name(block), Vec::new());
+        let draw = |ends: &[Block]| Ok(vec![Call::new(Pass::AddEdge, ends.iter().map(|&block| self.label(block)))]);
+        match *blocks {
+            [] => return drafts,
+            [from] => drafts.extend([
+                (format!("Draw a new block after {}", name(from)), draw(blocks)),
+                (format!("Draw an edge from {0} to {0}", name(from)), draw(&[from, from])),
+            ]),
+            [from, to] => drafts.push((format!("Draw an edge from {} to {}", name(from), name(to)), draw(blocks))),
+            _ => {}
+        }
+        // Each block hangs from the latest one that was picked before it and leads to it.
+        let edges = (1..blocks.len()).map(|place| {
+            let mut edges = blocks[..place].iter().rev().flat_map(|&from| self.function.arms(from));
+            edges.find(|&&edge| self.function.edge(edge).to == blocks[place]).map(|&edge| self.arm(edge))
+        });
+        let region = edges.collect::<Option<Vec<_>>>().filter(|edges| !edges.is_empty());
+        let call = region.map(|edges| {
+            vec![Call::new(Pass::TailDuplicate, std::iter::once(self.label(blocks[0])).chain(edges.concat()))]
+        });
+        drafts.push((
+            format!("Tail-duplicate below {}", name(blocks[0])),
+            call.ok_or("pick the root, and then blocks that each follow one picked before"),
+        ));
+        drafts
     }
 
     fn label(&self, block: Block) -> String {
         self.function.block_name(block).to_owned()
     }
 
-    fn spill(&self, Selection { blocks, value, .. }: &Selection) -> Option<(String, Result<Vec<Call>, &'static str>)> {
+    fn spill(&self, Selection { blocks, value, .. }: &Selection) -> Option<Draft> {
         let (value, story) = (value.filter(|value| self.values().contains(value))?, self.story);
         let title = format!("Spill {}", story.name(value).text);
         if blocks.is_empty() {

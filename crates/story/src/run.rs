@@ -1,6 +1,9 @@
 //! A request makes a run: the program after its passes, and the story of one of its functions.
 
+use std::sync::Arc;
+
 use phiscope_engine::{Call, Log, Options, Pass, Refusal, unassigned};
+use phiscope_ir::machine::Machine;
 use phiscope_ir::{Function, Span};
 use phiscope_syntax::{Diagnostic, Language, Program, Severity};
 
@@ -15,6 +18,8 @@ const WARNING_LIMIT: usize = 20;
 pub struct Request {
     /// Left out, the content decides.
     pub language: Option<Language>,
+    /// The machine that the program is code for.
+    pub machine: Option<Arc<Machine>>,
     /// Left out or not in the program: the function with the most blocks.
     pub function: Option<String>,
     /// Left out: the pass that builds SSA in the program's language.
@@ -91,7 +96,9 @@ impl<'s> Job<'s> {
     fn next_stage(&mut self) -> Result<Option<Run>, Vec<Diagnostic>> {
         let Job { source, request, stage } = self;
         *stage = match std::mem::replace(stage, Stage::Reading) {
-            Stage::Reading => Stage::Checking(phiscope_syntax::parse(source, request.language)?),
+            Stage::Reading => {
+                Stage::Checking(phiscope_syntax::parse_for(source, request.language, request.machine.as_ref())?)
+            }
             Stage::Checking(program) => {
                 let named = request.function.as_ref().and_then(|name| program.find(name));
                 let function = named.unwrap_or_else(|| Run::default_function(&program));
@@ -118,11 +125,13 @@ impl<'s> Job<'s> {
                 _ => Stage::Converting(run, 0),
             },
             Stage::Converting(mut run, done) => {
+                let mut function = run.program.functions()[done].clone();
                 // A log that keeps nothing, and not `Silent`, so that the page has each algorithm only once.
                 for call in run.story.passes().iter().filter(|call| done == run.function || !call.is_local()) {
-                    call.run(&mut run.program.functions_mut()[done], request.options, &mut Log::new(0))
+                    call.run_in(run.program.functions(), &mut function, request.options, &mut Log::new(0))
                         .map_err(|refusal| vec![refused(refusal)])?;
                 }
+                run.program.functions_mut()[done] = function;
                 if done + 1 == run.program.functions().len() {
                     return Ok(Some(*run));
                 }
@@ -161,7 +170,7 @@ fn trace(program: &Program, index: usize, request: &Request) -> Result<Vec<(Call
     let (mut function, mut logs) = (program.functions()[index].clone(), Vec::new());
     for call in request.calls(program) {
         let mut log = Log::new(TRACE_LIMIT);
-        call.run(&mut function, request.options, &mut log).map_err(refused)?;
+        call.run_in(program.functions(), &mut function, request.options, &mut log).map_err(refused)?;
         call.pass.verify(&function).map_err(|violation| {
             let error = Diagnostic::error(Span::default(), format!("`{call}` gave a wrong result {violation}"));
             error.hint("this is a fault in phiscope, not in your program: please report it")
@@ -184,4 +193,9 @@ pub fn warnings(function: &Function) -> Vec<Diagnostic> {
 /// A pass's refusal as a message about the input.
 pub fn refused(refusal: Refusal) -> Diagnostic {
     Diagnostic::error(refusal.span, refusal.reason).hint(refusal.hint)
+}
+
+/// The arguments that a program notes for its runs, in a comment such as `# ARGS: 3 4`.
+pub fn noted_arguments(source: &str) -> impl Iterator<Item = &str> {
+    source.lines().find_map(|line| line.split_once("ARGS:")).map_or("", |(_, words)| words).split_whitespace()
 }

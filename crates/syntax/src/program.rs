@@ -1,6 +1,9 @@
 //! A whole file: reading it in any language, and printing it in the same one.
 
-use phiscope_ir::{Function, Span};
+use std::sync::Arc;
+
+use phiscope_ir::machine::Machine;
+use phiscope_ir::{Edge, Function, Span};
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, Report, quote};
@@ -19,13 +22,29 @@ pub struct Program {
 
 /// Reads a program in `language`, or in the one that its content suggests. The errors come in source order.
 pub fn parse(source: &str, language: Option<Language>) -> Result<Program, Vec<Diagnostic>> {
+    parse_for(source, language, None)
+}
+
+/// With a machine, the program is three-address code that may use its instructions and registers.
+pub fn parse_for(
+    source: &str,
+    language: Option<Language>,
+    machine: Option<&Arc<Machine>>,
+) -> Result<Program, Vec<Diagnostic>> {
     input::check_size(source.len()).map_err(|error| vec![error])?;
     let mut report = Report::default();
     let text = input::clean(source, &mut report);
     let language = language.unwrap_or_else(|| Language::detect(&text));
+    if machine.is_some() && language != Language::Tac {
+        let error = Diagnostic::error(
+            Span::default(),
+            format!("code for a machine is three-address code, and this is {}", language.title()),
+        );
+        return Err(vec![error.hint("choose no machine")]);
+    }
     let mut program = Program { language, functions: vec![], events: vec![], notes: vec![], trailer: String::new() };
     match language {
-        Language::Tac => tac::read(&text, &mut program, &mut report),
+        Language::Tac => tac::read(&text, machine, &mut program, &mut report),
         Language::Bril => bril::read_text(&text, &mut program, &mut report),
         Language::BrilJson => bril::read_json(&text, &mut program, &mut report),
         Language::Llvm => llvm::read(&text, &mut program, &mut report),
@@ -38,7 +57,7 @@ pub fn parse(source: &str, language: Option<Language>) -> Result<Program, Vec<Di
             return Err(vec![error.hint("copy it again from output without colours")]);
         }
         report.errors.sort_by_key(|error| error.span);
-        if language == Language::Tac && tac::looks_like_c(&text) {
+        if language == Language::Tac && machine.is_none() && tac::looks_like_c(&text) {
             // What follows the first error in real C is only more of what this reader does not know.
             report.errors.truncate(3);
             report.errors[0].hint = Some(tac::clang_hint(report.errors[0].hint.as_deref()));
@@ -93,6 +112,13 @@ impl Program {
             Language::BrilJson => bril::print_json(functions, notation),
             _ => each(&|function| tac::print(function, notation)) + trailer,
         }
+    }
+
+    /// `source` with one more line, for an edge of the function at `index`, if the whole of it is an edge list.
+    pub fn with_edge(&self, source: &str, index: usize, edge: Edge) -> Option<String> {
+        let (function, gap) = (&self.functions[index], if source.ends_with('\n') { "" } else { "\n" });
+        let is_list = function.signature().is_edge_list && !function.signature().declared;
+        is_list.then(|| [source, gap, &tac::edge_line(function, edge)].concat())
     }
 
     pub(crate) fn add(&mut self, (function, events): (Function, Vec<Event>)) {

@@ -37,8 +37,12 @@ pub fn picture(
         (Op::Return, _) if inst.span.is_empty() => {}
         (Op::Phi, _) => writer.phi("φ("),
         (_, Language::Llvm) => llvm::tokens(&mut writer, in_full),
+        (Op::Copy, _) if inst.defs.len() > 1 => tac::tokens(&mut writer),
         (_, Language::Bril | Language::BrilJson) => bril::tokens(&mut writer),
         _ => tac::tokens(&mut writer),
+    }
+    if function.is_pinned(inst) {
+        writer.text("  (pinned)");
     }
 }
 

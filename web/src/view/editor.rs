@@ -20,12 +20,14 @@ const COLOUR_LIMIT: usize = 2_000;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
+    pub(super) label: &'static str,
     pub(super) text: Rc<str>,
     /// Changes whenever the text is replaced by anything but typing.
     pub(super) document: u32,
     pub(super) moment: Option<Moment>,
     pub(super) pointed: Mention,
     pub(super) errors: Rc<[Diagnostic]>,
+    pub(super) onedit: Callback<Rc<str>>,
     pub(super) send: Callback<Action>,
 }
 
@@ -51,7 +53,7 @@ impl Offsets {
 }
 
 #[component]
-pub(super) fn Editor(Props { text, document, moment, pointed, errors, send }: &Props) -> Html {
+pub(super) fn Editor(Props { label, text, document, moment, pointed, errors, onedit, send }: &Props) -> Html {
     let (parent, editor) = (use_node_ref(), use_mut_ref(|| None::<shim::Editor>));
     let offsets =
         use_memo((text.clone(), moment.as_ref().map(|moment| moment.shown.run.clone())), |(text, run)| Offsets {
@@ -67,11 +69,12 @@ pub(super) fn Editor(Props { text, document, moment, pointed, errors, send }: &P
     };
 
     let (slot, first, send, container) = (editor.clone(), text.clone(), send.clone(), parent.clone());
+    let (label, edit) = (*label, onedit.reform(|text: String| text.into()));
     use_effect_with(*document, move |_| {
         if let Some(editor) = &*slot.borrow() {
             return editor.load(&first);
         }
-        let edit = send.reform(|text: String| Action::Edit(text.into()));
+
         let on_change = Closure::<dyn Fn(String)>::new(move |text| edit.emit(text));
         let on_point = Closure::<dyn Fn(i32)>::new(move |offset| {
             let offsets = latest.borrow().clone();
@@ -79,8 +82,9 @@ pub(super) fn Editor(Props { text, document, moment, pointed, errors, send }: &P
             let block = place.and_then(|(run, offset)| run.story.block_at(offsets.line_at(offset)));
             send.emit(Action::Point(block.map_or(Mention::Nothing, Mention::Block)));
         });
-        let make =
-            |parent: Element| shim::Editor::new(&parent, &first, &on_change.into_js_value(), &on_point.into_js_value());
+        let make = |parent: Element| {
+            shim::Editor::new(&parent, label, &first, &on_change.into_js_value(), &on_point.into_js_value())
+        };
         slot.replace(container.cast().map(make));
     });
 

@@ -3,10 +3,11 @@
 use cranelift_entity::EntityRef;
 use phiscope_ir::{Block, Edge, Var};
 use phiscope_story::{Mention, Offer, Request, Selection};
+use phiscope_syntax::Notation;
 use yew::prelude::*;
 
 use super::header::MENU_LIMIT;
-use super::pipeline::own_calls;
+use super::pipeline::{own_calls, rewrite};
 use super::{Choice, Moment, pieces};
 use crate::state::{Action, toggle};
 
@@ -15,6 +16,7 @@ pub(crate) struct Props {
     pub(crate) moment: Moment,
     pub(crate) selection: Selection,
     pub(crate) request: Request,
+    pub(crate) notation: Option<Notation>,
     pub(crate) send: Callback<Action>,
 }
 
@@ -35,7 +37,7 @@ fn menu(first: &str, items: impl Iterator<Item = (usize, String)>) -> Vec<(Strin
 }
 
 #[component]
-pub(crate) fn Inspector(Props { moment, selection, request, send }: &Props) -> Html {
+pub(crate) fn Inspector(Props { moment, selection, request, notation, send }: &Props) -> Html {
     let (story, bench) = (moment.story(), moment.story().bench(moment.shown.step));
     let function = bench.function;
     let offers = use_memo((moment.shown.run.clone(), bench.passes, selection.clone()), |_| {
@@ -66,13 +68,19 @@ pub(crate) fn Inspector(Props { moment, selection, request, send }: &Props) -> H
     let values = menu("No value", values.map(|(_, var)| (var.index(), story.name(var).text)));
     let index = |index: Option<usize>| index.map(|index| index.to_string()).unwrap_or_default();
 
-    let offer = |Offer { title, calls, .. }: &Offer| {
+    let offer = |Offer { title, calls, draws, .. }: &Offer| {
         let (mut pipeline, offset) = own_calls(request, Some(moment));
         let place = bench.passes.saturating_sub(offset).min(pipeline.len());
         pipeline.splice(place..place, calls.iter().flatten().cloned());
+        let (drawn, notation) =
+            (calls.clone().ok().filter(|_| *draws).map(|calls| (moment.clone(), request.clone(), calls)), *notation);
+        let act = move |_| match &drawn {
+            Some((moment, request, calls)) => rewrite(moment, request, calls.clone(), notation),
+            None => Action::Pipeline(pipeline.clone(), Some(place + offset)),
+        };
         html! {
             <li>
-                <button disabled={calls.is_err()} onclick={send.reform(move |_| Action::Pipeline(pipeline.clone(), Some(place + offset)))}>{title}</button>
+                <button disabled={calls.is_err()} onclick={send.reform(act)}>{title}</button>
                 if let Err(reason) = calls { <p>{super::editor::with_code(reason)}</p> }
             </li>
         }
@@ -90,10 +98,12 @@ pub(crate) fn Inspector(Props { moment, selection, request, send }: &Props) -> H
                     <Choice label="Value" options={values} value={index(selection.value.map(Var::index))} onpick={pick(send, selection, |selection, index| selection.value = index.map(Var::new))} />
                 </div>
                 <p class="prose" aria-live="polite">
-                    if !selection.blocks.is_empty() {
+                    if let Some(edge) = selection.edge {
+                        {pieces(&bench.describe(edge), Mention::Nothing)}
+                    } else if !selection.blocks.is_empty() {
                         {pieces(&moment.frame().meeting_places(&selection.blocks).1, Mention::Nothing)}
                     } else if *selection == Selection::default() {
-                        {"Click blocks to see their iterated frontier, or a value to spill it. An edit made before the last step goes ahead of SSA construction."}
+                        {"Click an edge or blocks to change the graph, or a value to spill it. Heavy edges fall through. An edit made before the last step goes ahead of SSA construction."}
                     }
                 </p>
                 <ul class="offers"> for each in offers.iter() { {offer(each)} } </ul>

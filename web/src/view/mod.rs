@@ -8,6 +8,7 @@ mod header;
 mod help;
 mod holdings;
 mod inspector;
+mod machine;
 mod minimap;
 mod pipeline;
 mod player;
@@ -48,11 +49,12 @@ use crate::shown::Shown;
 pub(crate) struct Moment {
     pub(crate) shown: Shown,
     pub(crate) telling: Rc<Telling>,
+    shows_shape: bool,
 }
 
 impl Moment {
     /// What the viewer has picked, and what differs from the other side, are added to the step's own focus.
-    pub(crate) fn new(shown: Shown, selection: &Selection) -> Moment {
+    pub(crate) fn new(shown: Shown, selection: &Selection, shows_shape: bool) -> Moment {
         let frame = shown.story().frame(shown.step);
         let mut telling = frame.telling();
         if *selection != Selection::default() {
@@ -62,7 +64,7 @@ impl Moment {
         }
         let differences = shown.run.comparison.iter().flat_map(|comparison| &comparison.differences);
         telling.focus.differing = differences.filter(|each| each.side == shown.side).map(|each| each.inst).collect();
-        Moment { shown, telling: Rc::new(telling) }
+        Moment { shown, telling: Rc::new(telling), shows_shape }
     }
 
     fn story(&self) -> &Story {
@@ -70,7 +72,7 @@ impl Moment {
     }
 
     fn frame(&self) -> Frame<'_> {
-        self.story().frame(self.shown.step)
+        self.story().frame(self.shown.step).with_shape(self.shows_shape)
     }
 }
 

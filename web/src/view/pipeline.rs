@@ -45,16 +45,21 @@ pub(crate) fn Pipeline(
         }
     };
     let addable = Pass::ALL.iter().filter(|pass| pass.parameters().is_empty() || pass.parameters().starts_with('['));
+    let noted: Vec<String> = fresh.map_or(Vec::new(), |moment| {
+        phiscope_story::noted_arguments(moment.story().source()).map(str::to_owned).collect()
+    });
     let addable: Vec<_> = std::iter::once((String::new(), "Add a pass".to_owned()))
         .chain(addable.map(|pass| (pass.id().to_owned(), pass.id().to_owned())))
         .collect();
     let before = calls.clone();
     let add = send.reform(move |id: String| {
-        let added = by_id(Pass::ALL, Pass::id, Some(&id)).map(Call::from);
+        let added = by_id(Pass::ALL, Pass::id, Some(&id))
+            .map(|pass| Call::new(pass, noted.iter().filter(|_| pass == Pass::Weigh)));
         Action::Pipeline(before.iter().cloned().chain(added).collect(), Some(before.len() + offset))
     });
     let (shows, applied, (request, notation)) = (*before_and_after, fresh.cloned(), (request.clone(), *notation));
-    let apply = send.filter_reform(move |_| applied.as_ref().map(|moment| rewrite(moment, &request, notation)));
+    let apply =
+        send.filter_reform(move |_| applied.as_ref().map(|moment| rewrite(moment, &request, Vec::new(), notation)));
     let changes = fresh.is_some_and(|moment| moment.story().bench(moment.shown.step).passes > offset);
     html! {
         <section class="panel pipeline" aria-label="Pipeline">
@@ -68,15 +73,22 @@ pub(crate) fn Pipeline(
     }
 }
 
-/// Makes the passes that are done at this step part of the text. The later ones stay in the pipeline.
-fn rewrite(moment: &Moment, request: &Request, notation: Option<Notation>) -> Action {
+/// Makes the passes that are done at this step, and then `more`, part of the text. The later ones stay in the pipeline.
+pub(super) fn rewrite(moment: &Moment, request: &Request, more: Vec<Call>, notation: Option<Notation>) -> Action {
     let (story, (mut calls, offset)) = (moment.story(), own_calls(request, Some(moment)));
     let later = calls.split_off(story.bench(moment.shown.step).passes.saturating_sub(offset).min(calls.len()));
-    let mut applied = request.clone();
-    (applied.passes, applied.options.exit) = (Some(calls), Default::default());
+    let (mut applied, only_draws) = (request.clone(), calls.is_empty() && !more.is_empty());
+    (applied.passes, applied.options.exit) = (Some([calls, more].concat()), Default::default());
     let is_usual = later == [Pass::building_ssa(story.function()).into()];
     match phiscope_story::Run::new(story.source(), &applied) {
-        Ok(run) => Action::Rewrite(run.program.print(None, notation), (!is_usual).then_some(later)),
+        Ok(run) => {
+            // An edge list stays one, and gains a line.
+            let function = &run.program.functions()[run.function];
+            let drawn =
+                function.edges().filter(|&edge| only_draws && !function.block(function.edge(edge).from).added).max();
+            let listed = drawn.and_then(|edge| run.program.with_edge(story.source(), run.function, edge));
+            Action::Rewrite(listed.unwrap_or_else(|| run.program.print(None, notation)), (!is_usual).then_some(later))
+        }
         Err(errors) => {
             Action::Notify(errors.first().map(|error| format!("Could not change the text: {}.", error.message)))
         }

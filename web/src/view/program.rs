@@ -4,17 +4,19 @@ use std::rc::Rc;
 
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use phiscope_story::{Mention, Request};
-use phiscope_syntax::{Diagnostic, Language, Notation};
+use phiscope_syntax::{Diagnostic, Language, MACHINES, Notation};
 use wasm_bindgen::JsCast;
 use web_sys::{FileList, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::editor::Editor;
 use super::header::ask;
+use super::machine::MachinePane;
 use super::result::ResultPane;
 use super::{Choice, Moment};
-use crate::draft::by_id;
+use crate::draft::{Draft, by_id};
 use crate::examples;
+use crate::machine::{Description, shipped};
 use crate::shown::Shown;
 use crate::state::Action;
 
@@ -28,38 +30,49 @@ pub(crate) struct Props {
     pub(crate) request: Request,
     pub(crate) errors: Rc<[Diagnostic]>,
     pub(crate) notice: Option<String>,
+    pub(crate) description: Option<Description>,
+    pub(crate) is_borrowed: bool,
     pub(crate) notation: Option<Notation>,
     pub(crate) send: Callback<Action>,
 }
 
 #[component]
 pub(crate) fn Program(
-    Props { text, document, moment, pointed, request, errors, notice, notation, send }: &Props,
+    Props { text, document, moment, pointed, request, errors, notice, description, is_borrowed, notation, send }: &Props,
 ) -> Html {
-    let shows_result = use_state_eq(|| false);
-    use_effect_with((*document, shows_result.setter()), |(_, shows_result)| shows_result.set(false));
+    let chosen = use_state_eq(|| "Program");
+    use_effect_with((*document, chosen.setter()), |(_, chosen)| chosen.set("Program"));
     use_dropped_files(send.clone());
-    let tab = |title: &'static str, is_result: bool| {
-        let (selected, shows_result) = (*shows_result == is_result, shows_result.clone());
-        html! { <button role="tab" aria-selected={selected.to_string()} onclick={move |_| shows_result.set(is_result)}>{title}</button> }
+    let tab = |title: &'static str| {
+        let (selected, chosen) = (*chosen == title, chosen.clone());
+        html! { <button role="tab" aria-selected={selected.to_string()} onclick={move |_| chosen.set(title)}>{title}</button> }
     };
     let shown = moment.as_ref().map(|moment| moment.shown.clone());
     html! {
         <section class="panel program" aria-label="Source">
             <div class="bar">
-                <div role="tablist" aria-label="Input or output">{tab("Program", false)}{tab("Result", true)}</div>
+                <div role="tablist" aria-label="Input or output">{tab("Program")}{description.as_ref().map(|_| tab("Machine"))}{tab("Result")}</div>
                 <Opener {send} />
             </div>
-            <div class="tab" hidden={*shows_result}>
-                <Editor text={text.clone()} {document} moment={moment.clone()} pointed={*pointed} errors={errors.clone()} {send} />
+            <div class="tab" hidden={*chosen != "Program"}>
+                <Editor label="Program" onedit={send.reform(Action::Edit)} text={text.clone()} {document} moment={moment.clone()} pointed={*pointed} errors={errors.clone()} {send} />
             </div>
-            if let Some(shown) = shown.clone().filter(|_| *shows_result) {
+            if let Some(description) = description.clone().filter(|_| *chosen == "Machine") {
+                <MachinePane {description} machine={request.machine.clone()} {document} {send} />
+            }
+            if let Some(shown) = shown.clone().filter(|_| *chosen == "Result") {
                 <ResultPane run={shown.run} notation={*notation} {send} />
             }
             if let Some(notice) = notice {
                 <p class="notice" role="alert">{notice}<button onclick={send.reform(|_| Action::Notify(None))}>{"Dismiss"}</button></p>
             }
-            <Reading {shown} request={request.clone()} {send} />
+            if *is_borrowed {
+                <p class="notice borrowed">{"From a link. Your draft is kept."}
+                    <button class="quiet" onclick={send.reform(|_| Action::Own(Some(Draft::load().unwrap_or_else(Draft::first))))}>{"Back to it"}</button>
+                    <button class="quiet" onclick={send.reform(|_| Action::Own(None))}>{"Replace it"}</button>
+                </p>
+            }
+            <Reading description={description.clone()} {shown} request={request.clone()} {send} />
         </section>
     }
 }
@@ -97,6 +110,7 @@ fn Opener(OpenerProps { send }: &OpenerProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 struct ReadingProps {
+    description: Option<Description>,
     shown: Option<Shown>,
     request: Request,
     send: Callback<Action>,
@@ -104,7 +118,7 @@ struct ReadingProps {
 
 /// How the text is read: its language, and which function is shown.
 #[component]
-fn Reading(ReadingProps { shown, request, send }: &ReadingProps) -> Html {
+fn Reading(ReadingProps { description, shown, request, send }: &ReadingProps) -> Html {
     let run = shown.as_ref().map(|shown| &shown.run);
     let detected =
         run.filter(|_| request.language.is_none()).map(|run| format!("{} (detected)", run.program.language().title()));
@@ -112,10 +126,19 @@ fn Reading(ReadingProps { shown, request, send }: &ReadingProps) -> Html {
     languages.extend(Language::ALL.iter().map(|language| (language.id().to_owned(), language.title().to_owned())));
     let names = run.iter().flat_map(|run| run.program.functions()).map(|function| function.signature().name.clone());
     let functions: Vec<(String, String)> = names.map(|name| (name.clone(), name)).collect();
+    let machine = description.as_ref().map_or("", |description| description.id().unwrap_or("own"));
+    let machines = [("", "No machine")]
+        .into_iter()
+        .chain(MACHINES.iter().map(|&(id, _)| (id, id)))
+        .chain((machine == "own").then_some(("own", "Own machine")));
     html! {
         <div class="bar foot">
             <Choice label="Language" options={languages} value={request.language.map_or("", Language::id)}
                 onpick={ask(send, request, |request, id| request.language = by_id(Language::ALL, Language::id, Some(id)))} />
+            if description.is_some() || run.is_none_or(|run| run.program.language() == Language::Tac) {
+                <Choice label="Machine" options={Vec::from_iter(machines.map(|(id, title)| (id.to_owned(), title.to_owned())))} value={machine}
+                    onpick={send.reform(|id: String| Action::Machine(shipped(&id).map(Rc::from)))} />
+            }
             if run.is_some_and(|run| run.program.language() == Language::Llvm) {
                 <label class="quiet switch" title="Show attributes, alignment and metadata in the graph">
                     <input type="checkbox" checked={request.in_full}
@@ -161,6 +184,9 @@ fn open(files: Option<FileList>, send: Callback<Action>) {
             Err(error) => Err(error.message),
         };
         send.emit(match text {
+            Ok(text) if name.ends_with(".machine") => {
+                Action::Machine(Some(text.replace("\r\n", "\n").replace('\r', "\n").into()))
+            }
             // Left to the content, the language keeps up when other text is pasted later.
             Ok(text) => Action::Open(text),
             Err(reason) => Action::Notify(Some(format!("Could not open {name}: {reason}."))),

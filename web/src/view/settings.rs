@@ -55,6 +55,7 @@ pub(super) fn Settings(Props { request, passes, send }: &Props) -> Html {
         ("children", "Children in", (places || links) && chosen.walk == Walk::Dominators),
         ("fold-copies", "Fold copies", has(&[Pass::Ssa])),
         ("first-version", "First version", has(&[Pass::Ssa])),
+        ("coalesce", "Coalesce", has(&[Pass::OutOfSsa])),
         ("exit", "Added exit", true),
     ];
     html! {

@@ -95,7 +95,7 @@ impl<'a, 'e, T: Tracer> Builder<'a, 'e, T> {
     }
 
     fn renames(&self, var: Var) -> bool {
-        self.only.as_ref().is_none_or(|only| only[var])
+        self.only.as_ref().map_or(!self.editor.keeps_name(var), |only| only[var])
     }
 
     fn is_new(&self, phi: Inst) -> bool {
@@ -134,7 +134,7 @@ impl<'a, 'e, T: Tracer> Builder<'a, 'e, T> {
     fn instruction(&mut self, block: Block, inst: Inst) {
         let instruction = self.editor.inst(inst);
         let (defs, ty, folds) =
-            (instruction.defs.to_vec(), instruction.ty, self.fold_copies && is_foldable(instruction));
+            (instruction.defs.to_vec(), instruction.ty, self.fold_copies && is_foldable(&self.editor, instruction));
         for (index, var) in
             instruction.uses().filter(|&(_, var)| instruction.op != Op::Phi && self.renames(var)).collect::<Vec<_>>()
         {

@@ -25,7 +25,7 @@ pub(crate) fn run(function: &mut Function, trace: &mut impl Tracer) -> Result<()
     let order = &Order::find(graph, trace);
     trace.tell(Phase::Repair);
     let mut several: SecondaryMap<Var, bool> = SecondaryMap::new();
-    for (var, &definitions) in counts.iter().filter(|&(_, &count)| count > 1) {
+    for (var, &definitions) in counts.iter().filter(|&(var, &count)| count > 1 && !function.keeps_name(var)) {
         several[var] = true;
         trace.tell(Event::Several { var, definitions });
     }

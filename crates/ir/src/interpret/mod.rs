@@ -1,12 +1,13 @@
 //! Runs functions, in SSA or not. Calls use a stack of our own, so deep recursion is the program's problem only.
 
+mod effects;
 mod memory;
 mod operators;
 mod value;
 
 use std::io::{self, Write};
 
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use crate::{Block, Edge, Function, Inst, Instruction, Op, Operand, SPILL_AREA, Span, Var};
@@ -53,6 +54,8 @@ pub struct Finished {
     pub steps: u64,
     /// How many allocations were never freed.
     pub leaks: usize,
+    /// How often each edge of the function that was `counted` was taken.
+    pub taken: SecondaryMap<Edge, u64>,
 }
 
 /// A call in progress. Its names live in the shared table of values, from `base` on.
@@ -75,10 +78,15 @@ pub struct Interpreter<'a> {
     output: &'a mut dyn Write,
     step_limit: u64,
     steps: u64,
+    /// What a volatile register holds. It moves on with each print and each instruction of the machine that
+    /// computes something. No pass adds or removes those, so runs can be compared.
+    clock: i64,
     values: Vec<Value>,
     callers: Vec<Call<'a>>,
     heap: Heap,
     arrays: FxHashMap<Element<'a>, Value>,
+    counted: Option<&'a Function>,
+    taken: SecondaryMap<Edge, u64>,
     /// Values read but not yet assigned.
     in_flight: Vec<Value>,
 }
@@ -91,27 +99,44 @@ impl<'a> Interpreter<'a> {
             output,
             step_limit,
             steps: 0,
+            clock: 0,
             values: Vec::new(),
             callers: Vec::new(),
             heap: Heap::default(),
             arrays: FxHashMap::default(),
+            counted: None,
+            taken: SecondaryMap::new(),
             in_flight: Vec::new(),
         }
+    }
+
+    /// Counts the edges that are taken in `function`, which stands in for any other of its name.
+    pub fn counting(mut self, function: &'a Function) -> Self {
+        self.functions.insert(&function.signature.name, function);
+        Interpreter { counted: Some(function), ..self }
     }
 
     fn element(&self, array: &'a str, index: i64) -> Element<'a> {
         (array, if array == SPILL_AREA { self.callers.len() } else { 0 }, index)
     }
 
+    fn load(&self, array: &'a str, index: i64) -> Result<Value, Fault> {
+        self.arrays
+            .get(&self.element(array, index))
+            .copied()
+            .ok_or_else(|| Fault::Undefined(format!("{array}[{index}]")))
+    }
+
     /// Runs `function` on arguments spelled as on a command line.
     pub fn run(mut self, function: &'a Function, arguments: &[impl AsRef<str>]) -> Result<Finished, RunError> {
+        let function = self.functions.get(function.signature.name.as_str()).copied().unwrap_or(function);
         let mut span = function.signature.span;
         let outcome = value::arguments(function, arguments).and_then(|values| {
             self.in_flight = values;
             self.execute(function, &mut span)
         });
         match outcome {
-            Ok(()) => Ok(Finished { steps: self.steps, leaks: self.heap.live() }),
+            Ok(()) => Ok(Finished { steps: self.steps, leaks: self.heap.live(), taken: self.taken }),
             Err(fault) => Err(RunError { fault, span }),
         }
     }
@@ -136,6 +161,14 @@ impl<'a> Interpreter<'a> {
                     Op::Return => instruction.operands.first().map(|&value| self.read(&call, value)).transpose()?,
                     Op::Call => {
                         call = self.call(call, instruction)?;
+                        continue;
+                    }
+                    op @ Op::Machine(..) => {
+                        let arm = self.perform(&call, instruction)?;
+                        if op.is_terminator() {
+                            let edge = function.outgoing(call.block)[arm];
+                            self.cross(&mut call, edge);
+                        }
                         continue;
                     }
                     op if op.is_terminator() => {
@@ -172,6 +205,10 @@ impl<'a> Interpreter<'a> {
             return Err(Fault::Invalid(format!("the call stack is full: calls are nested {depth} deep")));
         }
         self.values.resize(base + function.names.len(), Value::Undefined);
+        if function.signature.machine.is_some() {
+            let registers = function.names().filter(|&var| function.names[var].register.is_some());
+            registers.for_each(|var| self.values[base + var.index()] = Value::Int(0));
+        }
         let block = function.entry();
         let call = Call { function, base, block, rest: &function.blocks[block].body, result };
         self.land(&call, function.signature.params.iter().copied());
@@ -211,6 +248,9 @@ impl<'a> Interpreter<'a> {
     #[inline]
     fn cross(&mut self, call: &mut Call<'a>, edge: Edge) {
         let function = call.function;
+        if self.counted.is_some_and(|counted| std::ptr::eq(counted, function)) {
+            self.taken[edge] += 1;
+        }
         let edge = function.edge(edge);
         let target = &function.blocks[edge.to];
         for phi in function.phis(edge.to) {
@@ -239,12 +279,10 @@ impl<'a> Interpreter<'a> {
                 let given = |index| if index < operands.len() { read(index) } else { Ok(Value::Undefined) };
                 operators::primitive(op, given(0)?, given(1)?, &mut self.heap)?
             }
-            Op::ReadArray => {
-                let (array, index) = (call.function.text(text), read(0)?.int()?);
-                *self
-                    .arrays
-                    .get(&self.element(array, index))
-                    .ok_or_else(|| Fault::Undefined(format!("{array}[{index}]")))?
+            Op::ReadArray => self.load(call.function.text(text), read(0)?.int()?)?,
+            Op::LiveIn => {
+                defs.iter().for_each(|def| self.values[call.base + def.index()] = Value::Int(0));
+                return Ok(());
             }
             Op::WriteArray if self.arrays.len() >= CELL_LIMIT => return Err(memory::exhausted()),
             Op::WriteArray => {
@@ -256,6 +294,7 @@ impl<'a> Interpreter<'a> {
             }
             Op::Print => {
                 self.read_all(call, operands)?;
+                self.clock += 1;
                 let words: Vec<String> = self.in_flight.drain(..).map(|value| value.to_string()).collect();
                 return Ok(writeln!(self.output, "{}", words.join(" "))?);
             }
@@ -282,6 +321,9 @@ impl<'a> Interpreter<'a> {
     #[inline]
     fn peek(&self, call: &Call, operand: Operand) -> Value {
         match operand {
+            Operand::Name(var) if call.function.signature.machine.is_some() && is_volatile(call.function, var) => {
+                Value::Int(self.clock)
+            }
             Operand::Name(var) => self.values[call.base + var.index()],
             Operand::Int(value) => Value::Int(value),
             Operand::Bool(value) => Value::Bool(value),
@@ -306,6 +348,10 @@ impl<'a> Interpreter<'a> {
         }
         Ok(())
     }
+}
+
+fn is_volatile(function: &Function, var: Var) -> bool {
+    function.register(var).is_some_and(|(register, name)| register.is_volatile && name == var)
 }
 
 #[cold]

@@ -113,7 +113,8 @@ pub(super) fn arguments(function: &Function, words: &[impl AsRef<str>]) -> Resul
         return Err(Fault::Arguments(format!("`{name}({list})` takes {wanted}, but was given {}", words.len())));
     }
     let read = |(param, word): (&crate::Var, &str)| {
-        let ty = function.name(*param).ty.map_or("int", |ty| function.type_name(ty));
+        let ty =
+            function.name(*param).ty.filter(|_| function.signature.is_typed).map_or("int", |ty| function.type_name(ty));
         let value = match ty {
             "int" => word.parse().ok().map(Value::Int),
             "bool" => word.parse().ok().map(Value::Bool),

@@ -1,6 +1,7 @@
 //! The first step and the last, and the one step of a phase that is too long to tell.
 
 use phiscope_engine::Pass;
+use phiscope_ir::{Function, Op};
 
 use crate::text::{count, say};
 use crate::{Frame, TRACE_LIMIT, Telling};
@@ -41,6 +42,7 @@ pub(crate) fn end(frame: &Frame) -> Telling {
         Some(Pass::Ssa | Pass::Repair) => {
             "The program is in SSA form, with {0}: each name is assigned once, and its definition dominates its uses."
         }
+        Some(Pass::OutOfSsa) => "The program is out of SSA form: no φ is left, and {5} had to be added.",
         _ => "The passes are done. The program has {3} and {4}.",
     };
     let promoted = verdicts.values().filter(|obstacle| obstacle.is_none()).count();
@@ -54,7 +56,17 @@ pub(crate) fn end(frame: &Frame) -> Telling {
             promoted,
             count(verdicts.len(), "slot"),
             sizes[0],
-            sizes[1]
+            sizes[1],
+            added_copies(function)
         ),
     )
+}
+
+fn added_copies(function: &Function) -> String {
+    let insts = function.blocks().iter().flat_map(|&block| function.body(block)).map(|inst| function.inst(inst));
+    match insts.filter(|inst| inst.op == Op::Copy && inst.span.is_empty()).count() {
+        0 => "no copy".to_owned(),
+        1 => "1 copy".to_owned(),
+        copies => format!("{copies} copies"),
+    }
 }

@@ -4,21 +4,26 @@ pub(crate) mod blocks;
 mod bottom_up;
 mod braun;
 pub(crate) mod chains;
+mod coalesce;
 mod control;
 mod dj;
 pub(crate) mod ends;
 mod exit;
 mod fingers;
 mod fold;
+mod isolate;
 mod liveness;
 mod loops;
 mod order;
 mod place;
 mod promote;
+mod registers;
 mod rename;
 mod repair;
+mod reshape;
 mod runner;
 mod semi;
+mod sequence;
 mod sets;
 mod slots;
 mod spill;
@@ -30,7 +35,7 @@ use phiscope_ir::{Block, Edge, Function};
 use crate::facts::Facts;
 use crate::history::Time;
 use crate::story::Subject;
-use crate::{Algorithm, Frame, Panel, Telling, Tree};
+use crate::{Algorithm, Frame, Panel, Telling, Tree, shape};
 
 /// What a phase's file gives, apart from the handling of its own events.
 struct Script {
@@ -70,6 +75,11 @@ fn script(phase: Option<Phase>) -> Script {
         Some(Phase::Unite) => repair::UNITE,
         Some(Phase::Accesses { sparse }) => chains::accesses(sparse),
         Some(Phase::Link { sparse, .. }) => chains::linking(sparse),
+        Some(Phase::Reshape(kind)) => reshape::script(kind),
+        Some(Phase::Registers) => registers::SCRIPT,
+        Some(Phase::Isolate) => isolate::SCRIPT,
+        Some(Phase::Coalesce) => coalesce::SCRIPT,
+        Some(Phase::Sequence) => sequence::SCRIPT,
         _ => blocks::SCRIPT,
     }
 }
@@ -110,6 +120,9 @@ pub(crate) fn record(facts: &mut Facts, function: &Function, now: Time, event: E
         Event::Fold(event) => Some(fold::record(function, event)),
         Event::Exit(event) => exit::record(function, event),
         Event::Spill(event) => spill::record(function, event),
+        Event::Reshape(event) => reshape::record(facts, function, now, event),
+        Event::Registers(event) => registers::record(function, event),
+        Event::Leave(event) => coalesce::record(facts, function, now, event),
         Event::Chains(event) => chains::record(facts, function, now, event),
         _ => None,
     }
@@ -128,6 +141,13 @@ pub(crate) fn tell(frame: &Frame, event: Event) -> Telling {
         Event::Braun(event) => repair::tell(frame, event).unwrap_or_else(|| braun::tell(frame, event)),
         Event::Exit(event) => exit::tell(frame, event),
         Event::Spill(event) => spill::tell(frame, event),
+        Event::Reshape(event) => reshape::tell(frame, event),
+        Event::Registers(event) => registers::tell(frame, event),
+        Event::Leave(event) => match frame.chapter.phase {
+            Some(Phase::Isolate) => isolate::tell(frame, event),
+            Some(Phase::Coalesce) => coalesce::tell(frame, event),
+            _ => sequence::tell(frame, event),
+        },
         Event::Chains(event) => chains::tell(frame, event),
         Event::Loops(event) => loops::tell(frame, event),
         Event::Control(event) => control::tell(frame, event),
@@ -162,6 +182,9 @@ pub(crate) fn panels(frame: &Frame) -> Vec<Panel> {
 pub(crate) fn edge_mark(frame: &Frame, edge: Edge) -> (&'static str, bool) {
     let is_in_search_tree = || frame.facts.search_edge[frame.ends(edge).1] == Some(edge);
     match frame.chapter.phase {
+        phase if frame.shows_shape || matches!(phase, Some(Phase::Reshape(_) | Phase::Isolate)) => {
+            shape::mark(frame, edge)
+        }
         Some(Phase::Dominators(DominatorMethod::LengauerTarjan | DominatorMethod::SemiNca)) => {
             ("", is_in_search_tree())
         }

@@ -1,6 +1,6 @@
 //! Cutting statements into blocks at their leaders, and joining the blocks by edges.
 
-use phiscope_ir::{Block, EdgeKind, Op, Operand, Span, Text};
+use phiscope_ir::{Block, EdgeKind, Flow, Op, Operand, Span, Text};
 
 use super::{Assembler, Draft, Item, Label, LabelKind, Statement, Target};
 use crate::diagnostic::{Diagnostic, quote};
@@ -139,10 +139,12 @@ impl Assembler<'_, '_> {
             let Some(to) = self.resolve(target) else { continue };
             let implied = matches!(self.labels[target.label.0].kind, LabelKind::Mark(_)) && Some(to) == next;
             let (kind, caption) = match (terminator.op, terminator.operands.get(index + 1)) {
-                (Op::Jump, _) if index == 0 => (EdgeKind::Jump, String::new()),
+                (Op::Jump | Op::Machine(_, Flow::Jump), _) if index == 0 => (EdgeKind::Jump, String::new()),
                 (Op::Jump | Op::Return, _) => (EdgeKind::Added, String::new()),
-                (Op::If(_), _) if index == 0 => (EdgeKind::Arm, "T".to_owned()),
-                (Op::If(_), _) => (if implied { EdgeKind::FallThrough } else { EdgeKind::Arm }, "F".to_owned()),
+                (op, _) if op.is_two_way() && index == 0 => (EdgeKind::Arm, "T".to_owned()),
+                (op, _) if op.is_two_way() => {
+                    (if implied { EdgeKind::FallThrough } else { EdgeKind::Arm }, "F".to_owned())
+                }
                 (Op::Switch, Some(Operand::Int(case))) => (EdgeKind::Case, case.to_string()),
                 (Op::Switch, _) => (EdgeKind::Case, "else".to_owned()),
                 _ => (EdgeKind::Arm, String::new()),

@@ -209,9 +209,11 @@ impl<'s> Scope<'s, '_> {
                 ("br", _) => (EdgeKind::Arm, "F"),
                 ("switch", 0) => (EdgeKind::Case, "default"),
                 ("switch", _) => (EdgeKind::Case, tokens[at - 2].text),
-                _ if tokens[at - 1].text == "unwind" => (EdgeKind::Arm, "unwind"),
-                _ => (EdgeKind::Arm, ""),
+                _ if tokens[at - 1].text == "unwind" => (EdgeKind::Abnormal, "unwind"),
+                ("invoke", _) => (EdgeKind::Arm, ""),
+                _ => (EdgeKind::Abnormal, ""),
             };
+            self.builder.signature_mut().takes_addresses |= matches!(opcode, "indirectbr" | "callbr");
             let caption = self.builder.add_text(caption);
             self.builder.add_edge(from, to, kind, caption, None);
         }

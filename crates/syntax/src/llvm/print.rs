@@ -1,8 +1,9 @@
 //! Printing LLVM IR: each instruction's own text, with its holes filled.
 
 use phiscope_ir::{Block, Effect, Function, Inst, Instruction, Op, Operand, Var};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::lexer::lex;
 use super::{HOLE, parts};
 use crate::{Language, Slot, spell};
 
@@ -27,8 +28,13 @@ pub(crate) fn print(functions: &[Function], trailer: &str) -> String {
     let mut out = String::new();
     let mut calls_intrinsic = false;
     for function in functions {
-        let mut printer =
-            Printer { function, declares: declares(function), out: &mut out, calls_intrinsic: &mut calls_intrinsic };
+        let mut printer = Printer {
+            function,
+            declares: declares(function),
+            moved: moved(function),
+            out: &mut out,
+            calls_intrinsic: &mut calls_intrinsic,
+        };
         printer.out.push_str(function.text(function.signature().comment));
         function
             .blocks()
@@ -58,7 +64,16 @@ fn declares(function: &Function) -> FxHashMap<Var, Vec<Inst>> {
     declares
 }
 
+/// The values that a merge has moved to another block. Unnamed values must count upwards, so these print as `%"5"`.
+fn moved(function: &Function) -> FxHashSet<Var> {
+    let blocks = function.blocks().iter().filter(|_| function.is_reshaped());
+    let insts = blocks
+        .flat_map(|&block| function.body(block).map(move |inst| (function.block(block).span, function.inst(inst))));
+    insts.filter(|(home, inst)| home.to(inst.span) != *home).flat_map(|(_, inst)| inst.defs).copied().collect()
+}
+
 struct Printer<'a> {
+    moved: FxHashSet<Var>,
     function: &'a Function,
     declares: FxHashMap<Var, Vec<Inst>>,
     out: &'a mut String,
@@ -67,7 +82,15 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     fn value(&mut self, value: Operand) {
+        let start = self.out.len() + 1;
         spell(self.function, Language::Llvm, value, self.out);
+        if !self.moved.is_empty()
+            && value.name().is_some_and(|var| self.moved.contains(&var))
+            && self.out[start..].bytes().all(|byte| byte.is_ascii_digit())
+        {
+            self.out.insert(start, '"');
+            self.out.push('"');
+        }
     }
 
     fn start_line(&mut self) {
@@ -77,6 +100,9 @@ impl Printer<'_> {
     fn block(&mut self, block: Block) {
         let function = self.function;
         self.out.push_str(function.text(function.block(block).comment));
+        if function.block(block).span.is_empty() {
+            self.out.extend(["\n", function.block_name(block), ":\n"]);
+        }
         let mut new_phis = Vec::new();
         for inst in function.all_insts(block) {
             let instruction = function.inst(inst);
@@ -91,14 +117,39 @@ impl Printer<'_> {
                     self.phi(block, instruction);
                     new_phis.push(instruction.defs[0]);
                 }
-                (false, ..) => self.instruction(instruction),
+                (false, Op::Phi, _) if function.is_reshaped() => self.old_phi(block, instruction),
+                (false, Op::Jump, _) => self.terminator(block, instruction, "  br label %target\n"),
+                (false, op, _) if op.is_terminator() && function.is_reshaped() => {
+                    self.terminator(block, instruction, function.text(instruction.text))
+                }
+                (false, ..) => self.instruction(instruction, function.text(instruction.text)),
             }
         }
     }
 
-    fn instruction(&mut self, instruction: Instruction) {
+    /// With each label as the edges now have it.
+    fn terminator(&mut self, block: Block, instruction: Instruction, text: &str) {
+        let (tokens, mut relabelled, mut done) = (Vec::from_iter(lex(text, 0)), String::new(), 0);
+        for (pair, &edge) in tokens.windows(2).filter(|pair| pair[0].text == "label").zip(self.function.arms(block)) {
+            relabelled.push_str(&text[std::mem::replace(&mut done, pair[1].end())..pair[1].start]);
+            name(self.function.block_name(self.function.edge(edge).to), None, &mut relabelled);
+        }
+        self.instruction(instruction, &(relabelled + &text[done..]));
+    }
+
+    /// A phi of the input, with an operand for each edge that it now has.
+    fn old_phi(&mut self, block: Block, phi: Instruction) {
+        let runs: Vec<&str> = parts(self.function.text(phi.text)).map(|(run, _)| run).collect();
+        self.out.extend([self.function.text(phi.comment), runs[0]]);
+        self.value(Operand::Name(phi.defs[0]));
+        self.out.push_str(runs[1].rsplit_once('[').map_or(runs[1], |(before, _)| before).trim_end());
+        self.operands(block, phi);
+        self.out.push_str(runs[runs.len() - 1].split_once(']').map_or("\n", |(_, after)| after));
+    }
+
+    fn instruction(&mut self, instruction: Instruction, text: &str) {
         self.out.push_str(self.function.text(instruction.comment));
-        for (run, hole) in parts(self.function.text(instruction.text)) {
+        for (run, hole) in parts(text) {
             self.out.push_str(run);
             match hole {
                 Some(Slot::Def(_)) => self.value(Operand::Name(instruction.defs[0])),
@@ -113,6 +164,12 @@ impl Printer<'_> {
         self.start_line();
         self.value(Operand::Name(phi.defs[0]));
         self.out.extend([" = phi ", phi.ty.map_or("", |ty| function.type_name(ty))]);
+        self.operands(block, phi);
+        self.out.push('\n');
+    }
+
+    fn operands(&mut self, block: Block, phi: Instruction) {
+        let function = self.function;
         for (index, (&edge, &operand)) in function.incoming(block).iter().zip(phi.operands).enumerate() {
             self.out.push_str(if index == 0 { " [ " } else { ", [ " });
             self.value(operand);
@@ -120,7 +177,6 @@ impl Printer<'_> {
             name(function.block_name(function.edge(edge).from), None, self.out);
             self.out.push_str(" ]");
         }
-        self.out.push('\n');
     }
 
     /// Tells a debugger that the variables which lived in `slot` have this value from here on.

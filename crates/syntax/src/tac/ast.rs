@@ -49,6 +49,9 @@ pub(super) enum StmtKind<'s> {
     Set(Word<'s>, Expr<'s>),
     /// A `goto` or a `return`, with an edge to the added exit.
     AlsoTo(Box<Stmt<'s>>, Jump<'s>),
+    Assembly(Box<super::assembly::Assembly<'s>>),
+    /// Puts variables in the machine's class at that index.
+    Class(usize, Vec<Word<'s>>),
     Declare(Word<'s>),
     Print(Vec<Expr<'s>>),
     Use(Vec<Expr<'s>>),

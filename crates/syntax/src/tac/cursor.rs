@@ -19,6 +19,7 @@ pub(super) struct Parser<'s, 'r> {
     pub(super) tokens: &'r [(Kind, Span)],
     pub(super) at: usize,
     pub(super) report: &'r mut Report,
+    pub(super) machine: Option<&'r phiscope_ir::machine::Machine>,
     depth: usize,
     /// How many brackets are open. Inside them a line break is a space.
     pub(super) brackets: usize,
@@ -39,6 +40,7 @@ impl<'s, 'r> Parser<'s, 'r> {
             tokens,
             at: 0,
             report,
+            machine: None,
             depth: 0,
             brackets: 0,
             in_condition: false,

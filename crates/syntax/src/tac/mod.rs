@@ -1,10 +1,12 @@
 //! Three-address code: one grammar with the spellings of many books, edge lists, and C-like statements.
 
+mod assembly;
 mod ast;
 mod calls;
 mod control;
 mod cursor;
 mod declaration;
+mod description;
 mod edges;
 mod expression;
 mod joins;
@@ -12,9 +14,15 @@ mod lexer;
 mod lower;
 mod pascal;
 mod print;
+mod print_machine;
 mod statement;
 
-pub(crate) use print::{print, tokens};
+pub use description::{MACHINES, parse_machine};
+pub(crate) use print::{edge_line, print, tokens};
+
+use std::sync::Arc;
+
+use phiscope_ir::machine::Machine;
 
 use crate::Program;
 use crate::assemble::Assembler;
@@ -23,9 +31,10 @@ use crate::diagnostic::{Diagnostic, Report};
 use cursor::Parser;
 use lexer::{Kind, lex};
 
-pub(crate) fn read(source: &str, program: &mut Program, report: &mut Report) {
+pub(crate) fn read(source: &str, machine: Option<&Arc<Machine>>, program: &mut Program, report: &mut Report) {
     let (tokens, comment_spans) = lex(source);
     let mut parser = Parser::new(source, &tokens, report);
+    parser.machine = machine.map(|machine| &**machine);
     let units = parser.file();
     if parser.gave_up {
         return;
@@ -50,7 +59,13 @@ pub(crate) fn read(source: &str, program: &mut Program, report: &mut Report) {
             let names = ranges.iter().flat_map(|range| &tokens[range.clone()]).filter(|(kind, _)| *kind == Kind::Name);
             names.map(|(_, span)| &source[span.range()]).collect()
         };
-        program.add(lower::function(unit, &words, Assembler::new(source, &mut comments, report)));
+        let mut assembler = Assembler::new(source, &mut comments, report);
+        assembler.builder.signature_mut().machine = machine.cloned();
+        let (function, events) = lower::function(unit, &words, assembler);
+        if machine.is_some() && report.errors.is_empty() {
+            lower::check_classes(&function, report);
+        }
+        program.add((function, events));
     }
     program.trailer = comments.before(u32::MAX);
 }

@@ -6,6 +6,7 @@ use phiscope_ir::{Block, Edge, EdgeKind, Function, Inst, Instruction, Op, Operan
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::{Kind, lex};
+use super::print_machine;
 use crate::comments::{write_comments, write_line};
 use crate::token::Writer;
 use crate::{Language, Notation, Token, spell};
@@ -13,6 +14,11 @@ use crate::{Language, Notation, Token, spell};
 /// An instruction without its targets.
 pub(crate) fn tokens(writer: &mut Writer) {
     let text = writer.function.text(writer.inst.text);
+    if let Some(opcode) = writer.function.opcode(writer.inst.op) {
+        return print_machine::instruction(writer, opcode, true, None);
+    } else if is_boundary(writer.inst) {
+        return print_machine::boundary(writer, true);
+    }
     writer.assignment();
     match writer.inst.op {
         Op::Copy => writer.operands("", ", "),
@@ -34,6 +40,19 @@ pub(crate) fn tokens(writer: &mut Writer) {
     };
 }
 
+fn is_boundary(inst: Instruction) -> bool {
+    inst.op == Op::LiveIn || inst.op == Op::LiveOut && !inst.text.is_empty()
+}
+
+/// The line of an edge list that gives this edge.
+pub(crate) fn edge_line(function: &Function, edge: Edge) -> String {
+    let mut out = String::new();
+    label(function, function.edge(edge).from, &mut out);
+    out.push_str(" -> ");
+    label(function, function.edge(edge).to, &mut out);
+    out + "\n"
+}
+
 pub(crate) fn print(function: &Function, notation: Notation) -> String {
     let (signature, mut out) = (function.signature(), String::new());
     if signature.declared {
@@ -41,11 +60,13 @@ pub(crate) fn print(function: &Function, notation: Notation) -> String {
         let heading = format!("func {}({}) {{", signature.name, params.join(", "));
         write_line(&mut out, "", function.text(signature.comment), |out| out.push_str(&heading));
     }
+    print_machine::declarations(function, &mut out);
     let exits = function.blocks().iter().filter(|&&block| function.is_exit(block)).count();
     let printer = Printer {
         function,
         notation,
         exits,
+        is_long: signature.machine.is_some() && print_machine::is_long(function),
         gets: if notation == Notation::SetGet { gets(function) } else { FxHashSet::default() },
     };
     function.blocks().iter().for_each(|&block| printer.block(block, &mut out));
@@ -81,6 +102,7 @@ struct Printer<'a> {
     function: &'a Function,
     notation: Notation,
     exits: usize,
+    is_long: bool,
     gets: FxHashSet<Inst>,
 }
 
@@ -99,7 +121,7 @@ impl Printer<'_> {
                 self.sets(block, out);
             }
             // In SSA each exit has its own names, which one `live out` for all exits cannot say.
-            if inst.op == Op::LiveOut && self.exits > 1 {
+            if inst.op == Op::LiveOut && !is_boundary(inst) && (self.exits > 1 || !function.is_exit(block)) {
                 inst.op = Op::Use;
             }
             match function.text(inst.comment) {
@@ -162,13 +184,17 @@ impl Printer<'_> {
             Token::Block(block) => label(function, block, out),
         };
         let mut writer = Writer { function, block, inst, out: &mut append };
-        if inst.op == Op::Phi {
-            writer.phi("phi(")
-        } else {
-            tokens(&mut writer)
-        }
-
         let edges = if inst.op.is_terminator() { function.outgoing(block) } else { &[] };
+        match function.opcode(inst.op) {
+            Some(opcode) => {
+                let mut target = String::new();
+                edges.first().inspect(|&&edge| self.target(edge, &mut target));
+                print_machine::instruction(&mut writer, opcode, self.is_long, Some(&target));
+            }
+            None if is_boundary(inst) => print_machine::boundary(&mut writer, false),
+            None if inst.op == Op::Phi => writer.phi("phi("),
+            None => tokens(&mut writer),
+        }
         if inst.op == Op::Switch {
             out.push_str(" [");
         }
@@ -178,18 +204,26 @@ impl Printer<'_> {
                 _ if data.kind == EdgeKind::Added => out.write_str(" -> "),
                 (Op::Switch, Some(Operand::Int(case))) => write!(out, "{comma}{case}: "),
                 (Op::Switch, _) => out.write_str("] else "),
+                (Op::Machine(..), _) if index == 0 => continue,
                 (Op::If(_), _) if index == 0 => out.write_str(" goto "),
                 // After a bare `else`, a name with arguments could be a call.
                 (Op::If(_), _) if self.has_arguments(edge) => out.write_str(" else goto "),
-                (Op::If(_), _) if data.kind == EdgeKind::FallThrough && data.weight.is_none() => continue,
-                (Op::If(_), _) => out.write_str(" else "),
+                _ if data.kind == EdgeKind::FallThrough && data.weight.is_none() && !self.has_arguments(edge) => {
+                    continue;
+                }
+                (op, _) if op.is_two_way() => out.write_str(" else "),
                 _ => out.write_str(if index == 0 { " " } else { comma }),
             };
-            label(function, data.to, out);
-            self.passed(data.to, |phi| phi.operands[data.position as usize], out);
-            if let Some(weight) = data.weight {
-                _ = write!(out, " @{weight}");
-            }
+            self.target(edge, out);
+        }
+    }
+
+    fn target(&self, edge: Edge, out: &mut String) {
+        let data = self.function.edge(edge);
+        label(self.function, data.to, out);
+        self.passed(data.to, |phi| phi.operands[data.position as usize], out);
+        if let Some(weight) = data.weight {
+            _ = write!(out, " @{weight}");
         }
     }
 }

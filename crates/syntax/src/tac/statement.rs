@@ -52,6 +52,10 @@ impl<'s> Parser<'s, '_> {
         }
         body.extend(self.label_with_parameters()?.into_iter().flatten());
         let start = self.span();
+        if let Some(kind) = self.machine_statement()? {
+            body.push(Stmt { kind, span: self.since(start) });
+            return Ok(());
+        }
         if self.ends_statement(0) || self.edges(body)? || self.declaration(body)? {
             return Ok(());
         }
@@ -244,7 +248,13 @@ impl<'s> Parser<'s, '_> {
             ExprKind::Name(word) if self.peek(0) != Kind::Unknown => {
                 let error = Diagnostic::error(first.span, format!("no statement starts with {}", quote(word)));
                 let otherwise = "follow it with `=` to assign it, or with `:` to make it a label";
-                Err(error.suggest(word, KEYWORDS.iter().copied().filter(|_| word.len() > 1), otherwise).into())
+                Err(error
+                    .suggest(
+                        word,
+                        self.opcode_names().chain(KEYWORDS.iter().copied()).filter(|_| word.len() > 1),
+                        otherwise,
+                    )
+                    .into())
             }
             _ => self.unexpected("`=`", "a statement looks like `x = a + 1`"),
         }

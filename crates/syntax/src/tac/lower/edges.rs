@@ -18,7 +18,7 @@ impl<'s> Lowerer<'s, '_> {
                 }
                 StmtKind::Label(name) | StmtKind::LineNumber(name) => _ = graph.node(current.insert(name)),
                 StmtKind::Inside(statement, blocks) => inside.push((statement, blocks)),
-                StmtKind::LiveOut(_) => self.statement(stmt),
+                StmtKind::LiveOut(_) | StmtKind::Class(..) => self.statement(stmt),
                 _ => match &current {
                     Some(name) => graph.node(name).contents.push(stmt),
                     None => {

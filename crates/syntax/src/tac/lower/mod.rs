@@ -2,17 +2,19 @@
 
 mod control;
 mod edges;
+mod machine;
 mod names;
 mod value;
 
-use phiscope_ir::{Function, Op, Operand, Span, Var};
-use rustc_hash::FxHashSet;
+use phiscope_ir::{Function, Op, Operand, Span, Text, Var};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ast::{Body, Expr, ExprKind, Jump, Stmt, StmtKind, Unit};
 use crate::Event;
 use crate::assemble::{Assembler, Draft, LabelKind, Operands, Shadows, Statement, Target};
 use crate::diagnostic::{Diagnostic, quote};
 use crate::graph::Word;
+pub(super) use machine::{check_classes, without_version};
 use names::Names;
 
 struct Lowerer<'s, 'r> {
@@ -24,6 +26,8 @@ struct Lowerer<'s, 'r> {
     live_out: Vec<(Vec<Operand>, Span)>,
     /// `get` is a keyword only in a function that has a `set`.
     shadows: Option<Shadows>,
+    /// The register class that each name is declared with.
+    classes: FxHashMap<String, usize>,
 }
 
 /// `words` gives every name that the function's text has.
@@ -32,8 +36,8 @@ pub(super) fn function<'s, 'r>(
     words: &'r dyn Fn() -> FxHashSet<&'s str>,
     out: Assembler<'s, 'r>,
 ) -> (Function, Vec<Event>) {
-    let (breaks, continues, live_out) = Default::default();
-    let mut lowerer = Lowerer { out, names: Names::new(words), breaks, continues, live_out, shadows: None };
+    let (breaks, continues, live_out, classes) = Default::default();
+    let mut lowerer = Lowerer { out, names: Names::new(words), breaks, continues, live_out, shadows: None, classes };
     if let Some((name, span, params)) = unit.heading {
         lowerer.out.declare_function(name, span);
         for (param, span) in params {
@@ -48,6 +52,7 @@ pub(super) fn function<'s, 'r>(
         lowerer.shadows = Some(Shadows::default());
     }
     if unit.body.iter().any(|stmt| matches!(stmt.kind, StmtKind::Edges(..))) {
+        lowerer.out.builder.signature_mut().is_edge_list = true;
         lowerer.graph(unit.body);
     } else {
         lowerer.statements(unit.body);
@@ -56,6 +61,7 @@ pub(super) fn function<'s, 'r>(
     let mut drafts = lowerer.out.split();
     lowerer.shadows.iter_mut().for_each(|shadows| shadows.form_phis(&mut drafts, &mut lowerer.out.builder));
     lowerer.use_at_exits(&mut drafts);
+    lowerer.assign_classes();
     lowerer.out.finish(drafts, Operands::Exact)
 }
 
@@ -99,6 +105,8 @@ impl<'s> Lowerer<'s, '_> {
                 let targets = sources.into_iter().map(|to| self.target(Jump::to(to))).collect();
                 self.out.push(Statement { targets, ..Statement::new(Op::Phi, &[def], &operands, span) });
             }
+            StmtKind::Assembly(assembly) => self.assembly(*assembly, span),
+            StmtKind::Class(class, names) => self.declare_class(class, names),
             StmtKind::Declare(name) => self.declare(name),
             StmtKind::Print(values) => self.effect(Op::Print, values, span),
             StmtKind::Use(values) => {
@@ -180,11 +188,17 @@ impl<'s> Lowerer<'s, '_> {
     /// Puts what `live out` lists at the end of each block that leaves the function.
     fn use_at_exits(&mut self, drafts: &mut [Draft]) {
         let Some(&(_, span)) = self.live_out.first() else { return };
-        let operands: Vec<Operand> = self.live_out.drain(..).flat_map(|(operands, _)| operands).collect();
+        let mut operands: Vec<Operand> = self.live_out.drain(..).flat_map(|(operands, _)| operands).collect();
+        let registers = self.take_registers(&mut operands);
+        let uses = [(operands, Text::default()), registers];
         for (_, statements) in drafts.iter_mut().filter(|(block, _)| self.out.builder.is_exit(*block)) {
             let returns = statements.last().is_some_and(|last| last.op.is_terminator());
-            statements
-                .insert(statements.len() - usize::from(returns), Statement::new(Op::LiveOut, &[], &operands, span));
+            for (operands, text) in uses.iter().filter(|(operands, _)| !operands.is_empty()) {
+                statements.insert(
+                    statements.len() - usize::from(returns),
+                    Statement { text: *text, ..Statement::new(Op::LiveOut, &[], operands, span) },
+                );
+            }
         }
     }
 }

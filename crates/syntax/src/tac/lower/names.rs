@@ -46,7 +46,9 @@ impl<'s> Lowerer<'s, '_> {
         loop {
             let name = format!("{stem}{count}");
             *count += 1;
-            if !self.names.words.contains(name.as_str()) && !self.out.has_variable(&name) {
+            let is_register =
+                self.out.builder.signature().machine.as_ref().is_some_and(|machine| machine.register(&name).is_some());
+            if !is_register && !self.names.words.contains(name.as_str()) && !self.out.has_variable(&name) {
                 return self.out.variable(name.into());
             }
         }

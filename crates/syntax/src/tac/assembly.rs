@@ -1,0 +1,148 @@
+//! The statements that a machine adds: its instructions, its classes, and registers that are live at the ends.
+//!
+//! An instruction is written short, `idiv k`, or with all that it defines and uses: `rax.2, rdx.1 = idiv k.1 [rax.1]`.
+
+use phiscope_ir::machine::{Machine, Opcode, Param, Place};
+use phiscope_ir::{Flow, Op};
+
+use super::ast::{Expr, ExprKind, Jump, StmtKind};
+use super::cursor::{Parsed, Parser};
+use super::lexer::Kind;
+use crate::diagnostic::{Diagnostic, quote};
+use crate::graph::Word;
+
+#[derive(Clone)]
+pub(super) struct Assembly<'s> {
+    pub(super) op: Op,
+    pub(super) defs: Vec<Word<'s>>,
+    pub(super) operands: Vec<Expr<'s>>,
+    /// Its label, and where it goes otherwise if it says so.
+    pub(super) jumps: Vec<Jump<'s>>,
+    /// For `live out`, the register of each operand.
+    pub(super) registers: Vec<Word<'s>>,
+}
+
+impl<'s> Parser<'s, '_> {
+    pub(super) fn machine_statement(&mut self) -> Parsed<Option<StmtKind<'s>>> {
+        let Some(machine) = self.machine.filter(|_| self.peek(0) == Kind::Name) else { return Ok(None) };
+        if let Some(class) =
+            machine.classes.iter().position(|class| class.name == self.text(0)).filter(|_| self.peek(1) == Kind::Name)
+        {
+            self.bump();
+            return Ok(Some(StmtKind::Class(class, self.list(Self::name)?)));
+        }
+        let opcode_at = |at| machine.opcodes.iter().position(|opcode| opcode.name == self.text(at));
+        let last =
+            (0..).step_by(2).find(|&at| !(self.is(at + 1, b',') && self.peek(at + 2) == Kind::Name)).unwrap_or(0);
+        let is_name = self.is(1, b',') || matches!(self.peek(1), Kind::Compound(_) | Kind::Step(_) | Kind::Arrow);
+        let assembly = match (self.is_assignment(last + 1), opcode_at(0), opcode_at(last + 2)) {
+            (true, _, Some(index)) if !matches!(self.peek(last + 3), Kind::Sign(b'(' | b',')) => {
+                let defs = self.list(Self::name)?;
+                self.bump();
+                self.instruction(machine, index, defs)?
+            }
+            (false, Some(index), _) if !is_name => self.instruction(machine, index, Vec::new())?,
+            _ if self.is_word(0, &["live"]) && self.is_word(1, &["in", "out"]) && self.is(2, b'[') => {
+                self.boundary()?
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(StmtKind::Assembly(Box::new(assembly))))
+    }
+
+    /// `live in [rax.1]`, or `live out [rax.2, rdx: n.1]`.
+    fn boundary(&mut self) -> Parsed<Assembly<'s>> {
+        let op = if self.is_word(1, &["in"]) { Op::LiveIn } else { Op::LiveOut };
+        let mut assembly =
+            Assembly { op, defs: Vec::new(), operands: Vec::new(), jumps: Vec::new(), registers: Vec::new() };
+        self.at += 2;
+        self.group(*b"[]", |parser| {
+            let name = parser.name()?;
+            if op == Op::LiveIn {
+                assembly.defs.push(name.clone());
+            } else {
+                assembly.operands.push(Expr::name(if parser.eat(b':') { parser.name()? } else { name.clone() }));
+            }
+            assembly.registers.push(name);
+            Ok(())
+        })?;
+        Ok(assembly)
+    }
+
+    /// From its name on. With no `defs` it is written short, or defines nothing.
+    fn instruction(&mut self, machine: &Machine, index: usize, mut defs: Vec<Word<'s>>) -> Parsed<Assembly<'s>> {
+        let (opcode, op, start, is_short) = (&machine.opcodes[index], machine.op(index), self.bump(), defs.is_empty());
+        let usage = usage(machine, opcode);
+        let (mut operands, mut jumps, mut is_first) = (Vec::new(), Vec::new(), true);
+        for (place, (_, kind)) in opcode.params.iter().enumerate().map(|(index, param)| (Place::Param(index), param)) {
+            let (is_read, is_written) = (opcode.operands.contains(&place), is_short && opcode.defs.contains(&place));
+            if *kind == Param::Register && !is_read && !is_written {
+                continue;
+            }
+            if !std::mem::take(&mut is_first) {
+                self.expect(b',', &usage)?;
+            }
+            match kind {
+                _ if self.ends_statement(0) => return self.unexpected("an operand", &usage),
+                Param::Label => jumps.push(self.jump()?),
+                Param::Immediate if self.peek(0) == Kind::Name => return self.unexpected("a number", &usage),
+                _ if is_written && self.peek(0) != Kind::Name => return self.unexpected("a name to assign", &usage),
+                _ => {
+                    let value = self.plain_operand()?;
+                    if let (true, ExprKind::Name(name)) = (is_written, &value.kind) {
+                        defs.push((name.clone(), value.span));
+                    }
+                    operands.extend(is_read.then_some(value));
+                }
+            }
+        }
+        let span = self.since(start);
+        let fixed = |places: &[Place]| -> Vec<Word<'s>> {
+            places
+                .iter()
+                .filter(|place| matches!(place, Place::Fixed(_)))
+                .map(|&place| (machine.place_name(opcode, place).to_owned().into(), span))
+                .collect()
+        };
+        defs.extend(fixed(if is_short { &opcode.defs } else { &[] }));
+        operands.extend(if self.is(0, b'[') {
+            self.group(*b"[]", Self::plain_operand)?
+        } else {
+            fixed(&opcode.operands).into_iter().map(Expr::name).collect()
+        });
+        if self.is(0, b',') || defs.len() != opcode.defs.len() || operands.len() != opcode.operands.len() {
+            let message = format!("{} has the wrong number of results or operands", quote(&opcode.name));
+            return Err(Diagnostic::error(self.since(start), message).hint(usage).into());
+        }
+        if matches!(op, Op::Machine(_, Flow::Branch)) && self.eat_word(&["else"]) {
+            jumps.push(self.jump()?);
+        }
+        Ok(Assembly { op, defs, operands, jumps, registers: Vec::new() })
+    }
+
+    /// A name or a whole number. Brackets after a name hold fixed registers, and no index.
+    fn plain_operand(&mut self) -> Parsed<Expr<'s>> {
+        let start = self.span();
+        match self.peek(0) {
+            Kind::Name => self.name().map(Expr::name),
+            _ => Ok(Expr { kind: ExprKind::Int(self.integer()?), span: self.since(start) }),
+        }
+    }
+
+    pub(super) fn opcode_names(&self) -> impl Iterator<Item = &str> {
+        self.machine.into_iter().flat_map(|machine| &machine.opcodes).map(|opcode| opcode.name.as_str())
+    }
+}
+
+/// Both ways to write the instruction.
+fn usage(machine: &Machine, opcode: &Opcode) -> String {
+    let names =
+        |places: &[Place]| places.iter().map(|&place| machine.place_name(opcode, place)).collect::<Vec<_>>().join(", ");
+    let params: Vec<&str> = opcode.params.iter().map(|(name, _)| name.as_str()).collect();
+    let short = format!("write it as `{}`", [opcode.name.as_str(), &params.join(", ")].join(" ").trim_end());
+    if opcode.defs.is_empty() {
+        short
+    } else {
+        format!("{short}, or assign its results, {}, and give only what it reads", names(&opcode.defs))
+    }
+}
