@@ -30,6 +30,7 @@ const notices = await Promise.all(licences.map(async (path) => `${path}\n\n${awa
 const xz = await readFile("node_modules/xz-decompress/dist/package/xz-decompress.js", "utf8");
 notices.push(`xz-decompress, MIT\n\n${xz.slice(0, xz.indexOf("*/") + 2)}`);
 await writeFile(`${OUT}/notices.txt`, notices.join("\n\n"));
+await build({ entryPoints: ["web/offline.ts"], outdir: OUT, minify: true });
 await build({
   entryPoints: { shim: "web/shim/main.ts", style: "web/style/main.css" },
   outdir: OUT,

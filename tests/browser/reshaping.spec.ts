@@ -12,7 +12,7 @@ test("an edge is split by hand, undone, and applied to the text", async ({ site,
   await site.paste(TRIANGLE);
   await expect(site.narration).toContainText("3 blocks");
   await site.press("Edit");
-  await site.graph.locator(".edge", { hasText: "critical" }).locator(".word").click();
+  await site.graph.locator(".critical .word").click({ force: true });
   await expect(site.region("Edits")).toContainText("From A to C: branch arm. It is critical");
   await expect(page.getByRole("button", { name: "Merge its two blocks" })).toBeDisabled();
   await site.press("Split the edge");

@@ -58,12 +58,21 @@ export class Site {
     await this.page.keyboard.press("Escape");
   }
 
+  /** The loop runs in the page, since a round trip for each of hundreds of steps would take minutes. */
   async stepUntil(words, key = "ArrowRight") {
-    for (let steps = 0; steps < 1000 && !(await this.narration.textContent()).includes(words); steps++) {
-      const before = await this.timeline.inputValue();
-      await this.page.keyboard.press(key);
-      await expect(this.timeline).not.toHaveValue(before);
-    }
+    await this.narration.evaluate(
+      async (narration, [words, key]) => {
+        const place = () => document.querySelector("[aria-label=Timeline]").getAttribute("aria-valuetext");
+        for (let stalls = 0; stalls < 20 && !narration.textContent.includes(words); ) {
+          const [before, deadline] = [place(), Date.now() + 1000];
+          document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+          do await new Promise((resolve) => setTimeout(resolve));
+          while (place() === before && Date.now() < deadline);
+          if (place() === before) stalls++;
+        }
+      },
+      [words, key],
+    );
     await expect(this.narration).toContainText(words);
   }
 

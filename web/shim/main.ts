@@ -5,7 +5,7 @@ import { watchForCrashes } from "./crash";
 export { Editor } from "./editor";
 export { readLink, writeLink } from "./link";
 export { settle } from "./motion";
-export { unpack } from "./unpack";
+export { parts, start } from "./parts";
 
 export function copy(text: string, done: (succeeded: boolean) => void): void {
   // Without a secure origin there is no clipboard at all, which must count as a refusal too.

@@ -28,6 +28,18 @@ fn json(words: &str) -> Value {
 }
 
 #[test]
+fn machine_derives_roles_and_opt_honours_them() {
+    let tiny = "class general: rax, rdx\nadd d, s: d = d + s\nidiv s: rax = rax / s; rdx = rax % s\n";
+    let roles = r#"{"instructions":[{"name":"add","in":["d","s"],"out":["d"],"same":["d"],"use":[],"def":[]},{"name":"idiv","in":["s"],"out":[],"same":[],"use":["rax"],"def":["rax","rdx"]}]}"#;
+    assert_eq!(phiscope("machine - --json", tiny).1.trim(), roles);
+    assert_eq!(
+        phiscope("run - --machine x86 --passes ssa,out-of-ssa --fold-copies", "mov rax, 7\nidiv 2\nprint rax, rdx").1,
+        "3 1\n"
+    );
+    assert_eq!(phiscope("opt - --machine z80", "x = 1").0, 2);
+}
+
+#[test]
 fn analyze_gives_each_blocks_facts() {
     let expected = json!({"name": "B2", "successors": ["B3", "B4"], "reachable": true, "idom": "B1", "level": 1, "frontier": ["B2"],
         "live_in": ["i", "j", "k"], "live_out": ["i", "j", "k"], "phis": ["j", "k"],

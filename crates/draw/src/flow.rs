@@ -113,6 +113,7 @@ pub fn flow_scene(frame: &Frame, focus: &Focus, plan: &Plan, view: &View) -> Sce
                     ("back", route.back),
                     ("lit", is_lit),
                     ("heavy", is_heavy),
+                    ("critical", word == "!"),
                     ("added", frame.function().edge(*edge).kind == EdgeKind::Added),
                 ][..],
                 &presence_classes(presence),

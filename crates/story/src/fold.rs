@@ -1,7 +1,7 @@
 //! Building a story from the input, the edits and the events, and from nothing else.
 
 use cranelift_entity::SecondaryMap;
-use phiscope_engine::{Call, Event, Log};
+use phiscope_engine::{Call, Event, Log, Phase};
 use phiscope_ir::{Edit, Function, Op, Var};
 use phiscope_syntax::Program;
 
@@ -92,6 +92,8 @@ impl Story {
                 }
                 Event::Scaffolding(_) => is_over = true,
                 Event::Begin(phase) => {
+                    // What the phase before has struck out would only be in the way of these.
+                    self.code(self.steps.len() as Time, matches!(phase, Phase::Coalesce | Phase::Sequence));
                     phases::begin(&mut facts, self.steps.len() as Time, phase);
                     self.open(Chapter {
                         title: phases::title(Some(phase)),

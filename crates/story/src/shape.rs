@@ -15,9 +15,9 @@ pub(crate) fn badge(frame: &Frame, block: Block) -> String {
     format!("#{}{role}", frame.place(block) + 1)
 }
 
-/// A fall-through is drawn heavy.
+/// A critical edge gets a sign, since a word would not fit beside a block. A fall-through is drawn heavy.
 pub(crate) fn mark(frame: &Frame, edge: Edge) -> (&'static str, bool) {
-    (if frame.function().is_critical(edge) { "critical" } else { "" }, frame.function().falls_through(edge))
+    (if frame.function().is_critical(edge) { "!" } else { "" }, frame.function().falls_through(edge))
 }
 
 pub(crate) fn kind(function: &Function, edge: Edge) -> &'static str {
@@ -35,9 +35,16 @@ pub(crate) fn table(frame: &Frame) -> Panel {
     let (story, function) = (frame.story, frame.function());
     let describe = |&edge: &Edge| -> Vec<Piece> {
         let weight = function.edge(edge).weight.map_or(String::new(), |weight| format!(" @{weight}"));
-        say!(story, "{0} {1}{2}", frame.ends(edge).1, kind(function, edge), weight)
+        say!(
+            story,
+            "{0} ({1}{2}{3})",
+            frame.ends(edge).1,
+            kind(function, edge),
+            weight,
+            if function.is_critical(edge) { ", critical" } else { "" }
+        )
     };
-    frame.table("Block order", &["Block", "Edges out; a fall-through is heavy"], |block| {
+    frame.table("Block order", &["Block", "Edges (heavy: falls through, !: critical)"], |block| {
         vec![frame.set(function.outgoing(block).iter().map(describe))]
     })
 }

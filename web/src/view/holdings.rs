@@ -29,7 +29,7 @@ pub(crate) fn Holdings(Props { moment, pointed }: &Props) -> Html {
             <section class={classes!("panel", "stacks", stacks.is_none().then_some("idle"))} aria-label="Rename stacks">
                 <div class="bar">
                     <h2>{"Rename stacks"}</h2>
-                    {stacks.as_ref().map_or(html! { <span class="aside">{if moment.as_ref().is_some_and(|moment| moment.story().has_stacks()) { "empty until renaming" } else { "not used here" }}</span> }, |stacks| pager(&stacks.page, stacks.length, &turn))}
+                    {stacks.as_ref().map_or(html! { <span class="aside">{if moment.as_ref().is_some_and(|moment| moment.story().has_stacks()) { "used only in renaming" } else { "not used here" }}</span> }, |stacks| pager(&stacks.page, stacks.length, &turn))}
                 </div>
                 if let Some(Stacks { stacks, .. }) = &stacks {
                     <div class="scroll shelf" tabindex="0"> for each in stacks { {stack(each, *pointed)} } </div>

@@ -103,7 +103,7 @@ pub(crate) fn Inspector(Props { moment, selection, request, notation, send }: &P
                     } else if !selection.blocks.is_empty() {
                         {pieces(&moment.frame().meeting_places(&selection.blocks).1, Mention::Nothing)}
                     } else if *selection == Selection::default() {
-                        {"Click an edge or blocks to change the graph, or a value to spill it. Heavy edges fall through. An edit made before the last step goes ahead of SSA construction."}
+                        {"Click an edge or blocks to change the graph, or a value to spill it. Heavy edges fall through, and ! marks a critical one. An edit made before the last step goes ahead of SSA construction."}
                     }
                 </p>
                 <ul class="offers"> for each in offers.iter() { {offer(each)} } </ul>

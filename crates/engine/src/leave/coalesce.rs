@@ -115,7 +115,13 @@ impl<T: Tracer> Coalescer<'_, '_, T> {
             }
             _ if self.is_anchored[a] && self.is_anchored[b] => Reason::Anchored,
             _ => {
-                let conflict = self.conflicts[few].iter().find(|conflict| self.resolve(conflict.other) == many)?;
+                let conflicts = self.conflicts[few].iter().filter(|conflict| self.resolve(conflict.other) == many);
+                // Any of them is a reason, but one at a copy of a name to itself is the hardest to see.
+                let is_idle = |inst: Instruction| {
+                    inst.defs.iter().zip(inst.operands).all(|(&def, &value)| value == Operand::Name(def))
+                        && inst.op == Op::Copy
+                };
+                let conflict = conflicts.take(4).min_by_key(|conflict| is_idle(function.inst(conflict.inst)))?;
                 Reason::Interfere { inst: conflict.inst, assigned: self.resolve(conflict.assigned) }
             }
         })

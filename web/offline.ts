@@ -1,0 +1,51 @@
+// The service worker. `xtask pack` puts the lists of a release before it, so each release has a worker of its own.
+//
+// Every file but the page has a hash in its name and is served from the cache. The page comes from the network when
+// it can, and so brings a new release at once.
+
+declare const RELEASE: string;
+declare const FILES: string[];
+
+interface WorkerEvent extends Event {
+  request: Request;
+  waitUntil(work: Promise<unknown>): void;
+  respondWith(response: Promise<Response>): void;
+}
+
+const worker = self as unknown as {
+  skipWaiting(): Promise<void>;
+  clients: { claim(): Promise<void> };
+  addEventListener(kind: string, listener: (event: WorkerEvent) => void): void;
+};
+const HOME = new URL(".", location.href).href;
+/** Several copies of the site may share an origin, and so its caches. */
+const CACHE = `${HOME} ${RELEASE}`;
+const PATIENCE_MS = 4000;
+
+async function install(): Promise<void> {
+  const cache = await caches.open(CACHE);
+  await cache.addAll([new Request(HOME, { cache: "no-cache" }), ...FILES]);
+  await worker.skipWaiting();
+}
+
+async function activate(): Promise<void> {
+  const old = (await caches.keys()).filter((name) => name.startsWith(`${HOME} `) && name !== CACHE);
+  await Promise.all(old.map((name) => caches.delete(name)));
+  await worker.clients.claim();
+}
+
+async function respond(request: Request, isPage: boolean): Promise<Response> {
+  const kept = await (await caches.open(CACHE)).match(isPage ? HOME : request);
+  if (!kept) return fetch(request);
+  if (!isPage) return kept;
+  const late = new Promise<Response>((resolve) => setTimeout(resolve, PATIENCE_MS, kept));
+  return Promise.race([fetch(request, { cache: "no-cache" }).catch(() => kept), late]);
+}
+
+worker.addEventListener("install", (event) => event.waitUntil(install()));
+worker.addEventListener("activate", (event) => event.waitUntil(activate()));
+worker.addEventListener("fetch", (event) => {
+  const file = event.request.url.replace(/[?#].*/, "").replace(HOME, "");
+  const isPage = file === "" || file === "index.html";
+  if (isPage || FILES.includes(file)) event.respondWith(respond(event.request, isPage));
+});
