@@ -8,8 +8,7 @@ import { readdir, readFile, writeFile } from "node:fs/promises";
 import binaryen from "binaryen";
 
 /** Modules whose functions go in the second part, along with library code that is made for their types. */
-const LATER =
-  "classroom leave reshape interpret description mem2reg braun chains llvm bril graph curved layout export lesson";
+const LATER = "classroom leave reshape interpret description mem2reg braun chains llvm bril graph curved export";
 const IS_LATER = new RegExp(
   LATER.split(" ")
     .map((name) => `\\D${name.length}${name}`)

@@ -24,14 +24,17 @@ const SCREENS = [
 ];
 
 for (const [screen, colorScheme, width, height] of SCREENS) {
-  test(`on ${screen}, ${colorScheme}, nothing spills and axe finds nothing serious`, async ({ site, page }) => {
+  test(`on ${screen}, ${colorScheme}, nothing spills and axe finds nothing against WCAG 2.2 AA`, async ({
+    site,
+    page,
+  }) => {
     await page.setViewportSize({ width, height });
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await page.evaluate(axe.source);
     const check = async () => {
-      const { violations } = await page.evaluate(() => window.axe.run());
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+      const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+      const { violations } = await page.evaluate((runOnly) => window.axe.run({ runOnly }), runOnly);
+      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
       expect(await site.narration.evaluate((text) => text.scrollHeight - text.clientHeight)).toBeLessThanOrEqual(2);
       await expect(site.narration).toBeInViewport();
@@ -40,6 +43,16 @@ for (const [screen, colorScheme, width, height] of SCREENS) {
       await site.stepUntil(words);
       await check();
     }
+    for (const mode of ["Ask why", "Run or break it", "Predict", "Exercises", "Check my SSA", "Lessons"]) {
+      await site.choose("Mode", mode);
+      await expect(site.region(mode)).toBeVisible();
+      await check();
+    }
+    await site.press("Close");
+    await site.press("Walk");
+    await site.press("Share");
+    await check();
+    await page.keyboard.press("Escape");
     await site.paste("x = = 1");
     await check();
     await page.keyboard.press("?");

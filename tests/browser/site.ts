@@ -47,10 +47,20 @@ export class Site {
       .filter({ has: this.page.locator("text.name").getByText(name, { exact: true }) });
   }
 
-  async paste(text) {
-    await this.editor.click();
+  /** Gives the link that the Share button offers. */
+  async share() {
+    await this.press("Share");
+    const link = this.page.getByRole("textbox", { name: "Link" });
+    await expect(link).toHaveValue(/#v=1/);
+    const address = await link.inputValue();
+    await this.page.keyboard.press("Escape");
+    return address;
+  }
+
+  async paste(text, editor = this.editor) {
+    await editor.click();
     await this.page.keyboard.press("ControlOrMeta+a");
-    await this.editor.evaluate((editor, text) => {
+    await editor.evaluate((editor, text) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", text);
       editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
@@ -88,6 +98,17 @@ export const test = base.extend({
     page.on("pageerror", (error) => complaints.push(String(error)));
     await use(complaints);
     expect(complaints).toEqual([]);
+  },
+  /** Opens an address in a browser that has never seen the site. */
+  visit: async ({ browser, complaints }, use) => {
+    const context = await browser.newContext();
+    await serve(context, (complaint) => complaints.push(complaint));
+    await use(async (address) => {
+      const page = await context.newPage();
+      await page.goto(address);
+      return new Site(page);
+    });
+    await context.close();
   },
   site: async ({ page, context, complaints }, use) => {
     await serve(context, (complaint) => complaints.push(complaint));

@@ -9,6 +9,8 @@ export function hasCrashed(): boolean {
 }
 
 export function saveText(text: string): void {
+  // What came from a link is not the draft.
+  if (history.state === "link") return;
   const draft: object = JSON.parse(localStorage.getItem(DRAFT) ?? '{"version":1}');
   localStorage.setItem(DRAFT, JSON.stringify({ ...draft, text }));
 }

@@ -133,6 +133,10 @@ export class Editor {
     });
   }
 
+  destroy(): void {
+    this.view.destroy();
+  }
+
   visit(offset: number): void {
     this.view.dispatch({ selection: { anchor: this.clamp(offset) }, scrollIntoView: true });
     this.view.focus();

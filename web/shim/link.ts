@@ -64,7 +64,7 @@ export function readLink(
 }
 
 /** Brings the address up to date. Gives it, or nothing if the program is too large for a link. */
-export async function flushLink(): Promise<string | undefined> {
+async function flushLink(): Promise<string | undefined> {
   const now = wanted;
   clearTimeout(timer);
   timer = undefined;
@@ -88,4 +88,12 @@ export function writeLink(json: string, step: number, isOwn: boolean, isNewEntry
   };
   // The entry that is left must have its last state, for going back to it.
   queue = queue.then(() => (isNewEntry && timer !== undefined ? flushLink() : undefined)).then(write);
+}
+
+export function currentLink(): Promise<string | undefined> {
+  return queue.then(flushLink);
+}
+
+export function embedded(): string | undefined {
+  return new URLSearchParams(location.search).get("embed") ?? undefined;
 }

@@ -1,9 +1,11 @@
 // What the Rust side calls, as the global `phiscope`. `web/src/shim.rs` declares it.
 
 import { watchForCrashes } from "./crash";
+import { currentLink } from "./link";
 
 export { Editor } from "./editor";
-export { readLink, writeLink } from "./link";
+export { save } from "./files";
+export { embedded, readLink, writeLink } from "./link";
 export { settle } from "./motion";
 export { parts, start } from "./parts";
 
@@ -15,6 +17,12 @@ export function copy(text: string, done: (succeeded: boolean) => void): void {
       () => done(true),
       () => done(false),
     );
+}
+
+export async function share(done: (link: string | undefined, isCopied: boolean) => void): Promise<void> {
+  const link = await currentLink();
+  if (link) copy(link, (isCopied) => done(link, isCopied));
+  else done(undefined, false);
 }
 
 export function prefersDark(): boolean {

@@ -6,7 +6,9 @@ const MARGIN: f32 = 16.0;
 /// A picture that fits only below this scale is too small to read, so the view goes to the step instead.
 const READABLE: f32 = 0.5;
 const CLOSE_UP: f32 = 0.9;
+/// The largest scale of a fit, in a pane of `USUAL_HEIGHT` or less. A projector's is taller, and has larger type.
 const LARGEST_FIT: f32 = 1.45;
+const USUAL_HEIGHT: f32 = 640.0;
 
 /// Widths and heights.
 pub(crate) type Size = (f32, f32);
@@ -23,7 +25,8 @@ pub(crate) struct Camera {
 impl Camera {
     pub(crate) fn fit(picture: Size, pane: Size) -> Camera {
         let ratio = |pane: f32, picture: f32| (pane - 2.0 * MARGIN).max(1.0) / picture.max(1.0);
-        let scale = ratio(pane.0, picture.0).min(ratio(pane.1, picture.1)).min(LARGEST_FIT);
+        let scale =
+            ratio(pane.0, picture.0).min(ratio(pane.1, picture.1)).min(LARGEST_FIT * (pane.1 / USUAL_HEIGHT).max(1.0));
         Camera { centre: Point { x: picture.0 / 2.0, y: picture.1 / 2.0 }, scale, manual: false }
     }
 
@@ -64,7 +67,7 @@ impl Camera {
         }
         let Some(spot) = spot else { return self };
         if !self.manual {
-            self.scale = CLOSE_UP;
+            self.scale = CLOSE_UP * (pane.1 / USUAL_HEIGHT).max(1.0);
         }
         let (window, spot) = (self.window(pane), spot.grown(MARGIN / self.scale));
         // Along one axis: centre the spot, or its start if it is too long, but show no more emptiness than needed.

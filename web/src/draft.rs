@@ -6,6 +6,7 @@ use phiscope_syntax::{Language, Notation};
 use serde::{Deserialize, Serialize};
 
 use crate::machine::Description;
+use crate::room::Room;
 use crate::state::State;
 
 /// `crash.ts` writes the `text` of this record too.
@@ -29,6 +30,10 @@ pub(crate) struct Draft {
     dark: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     machine: Option<std::rc::Rc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    room: Option<Room>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    present: bool,
 }
 
 pub(crate) fn by_id<T: Copy>(all: &[T], id: fn(T) -> &'static str, wanted: Option<&str>) -> Option<T> {
@@ -64,6 +69,8 @@ impl Draft {
             notation: state.notation.map(|notation| notation.id().into()),
             layout: Some(state.layout.id().into()),
             dark: state.dark,
+            room: state.visit.as_ref().map(|visit| visit.room.clone()),
+            present: state.is_presenting,
             machine: state.description.as_ref().map(|description| description.text.clone()),
         }
     }
@@ -77,7 +84,10 @@ impl Draft {
         state.request.in_full = self.attributes.unwrap_or_default();
         state.notation = by_id(Notation::ALL, Notation::id, self.notation.as_deref());
         state.layout = by_id(Layout::ALL, Layout::id, self.layout.as_deref()).unwrap_or_default();
-        state.dark = self.dark;
+        (state.dark, state.is_presenting) = (self.dark, self.present);
+        if self.room.is_some() {
+            state.enter(self.room);
+        }
         state.description = Description::read(self.machine, &mut state.request);
         state
     }
@@ -95,9 +105,25 @@ impl Draft {
         serde_json::from_str(json).ok()
     }
 
-    /// The theme is each viewer's own.
+    fn hides_text(&self) -> bool {
+        matches!(self.room, Some(Room::Exercise { .. } | Room::Lesson { .. } | Room::Run { example: true, .. }))
+    }
+
+    /// Puts back what `for_link` has left out.
+    pub(crate) fn restore_hidden(&mut self, own: Draft) {
+        if self.hides_text() {
+            *self = Draft { room: self.room.take(), present: self.present, ..own };
+        }
+    }
+
+    /// The theme is each viewer's own, and so is the text behind a room that brings its own program.
     pub(crate) fn for_link(&self) -> String {
-        serde_json::to_string(&Draft { dark: None, ..self.clone() }).unwrap_or_default()
+        let shared = if self.hides_text() {
+            Draft { room: self.room.clone(), present: self.present, ..Draft::first() }
+        } else {
+            self.clone()
+        };
+        serde_json::to_string(&Draft { dark: None, ..shared }).unwrap_or_default()
     }
 
     /// False if the browser refuses, as it does when the text is very long or storage is turned off.
@@ -108,7 +134,7 @@ impl Draft {
     }
 }
 
-fn storage() -> Option<web_sys::Storage> {
+pub(crate) fn storage() -> Option<web_sys::Storage> {
     gloo::utils::window().local_storage().ok()?
 }
 
@@ -118,7 +144,7 @@ mod tests {
 
     use super::*;
 
-    const VERSION_1: &str = r#"{"version":1,"text":"@f {\n}","language":"bril","function":"f","options":[["algorithm","dj"],["form","pruned"],["dominators","sets"],["frontiers","bottom-up"],["walk","edges"],["fold-copies","on"],["children","reverse-postorder"],["first-version","0"],["exit","edge"],["coalesce","none"]],"compare":[["algorithm","braun"]],"passes":"ssa,spill(x.1,B2)","attributes":true,"notation":"phi","layout":"curved","dark":true,"machine":"class r: a"}"#;
+    const VERSION_1: &str = r#"{"version":1,"text":"@f {\n}","language":"bril","function":"f","options":[["algorithm","dj"],["form","pruned"],["dominators","sets"],["frontiers","bottom-up"],["walk","edges"],["fold-copies","on"],["children","reverse-postorder"],["first-version","0"],["exit","edge"],["coalesce","none"]],"compare":[["algorithm","braun"]],"passes":"ssa,spill(x.1,B2)","attributes":true,"notation":"phi","layout":"curved","dark":true,"machine":"class r: a","room":{"run":{"arguments":"3","choices":[1],"mistake":"unsplit","example":false}},"present":true}"#;
 
     #[test]
     fn a_version_1_draft_opens_whole() {
@@ -128,6 +154,20 @@ mod tests {
         assert_eq!((state.request.options.form, state.notation), (Some(Form::Pruned), Some(Notation::Phi)));
         assert_eq!((state.layout, state.dark), (Layout::Curved, Some(true)));
         assert_eq!(serde_json::to_string(&Draft::of(&state)).unwrap(), VERSION_1);
+    }
+
+    #[test]
+    fn every_room_of_version_1_opens_whole() {
+        for room in [
+            r#"{"why":{"question":"phi","block":"B2","variable":"x","other":""}}"#,
+            r#""predict""#,
+            r#"{"exercise":{"topic":"phis","level":2,"seed":17,"steps":false}}"#,
+            r#"{"check":{"answer":"x1 = 1","form":"pruned"}}"#,
+            r#"{"lesson":{"id":"stacks"}}"#,
+        ] {
+            let state = Draft::parse(&format!(r#"{{"version":1,"text":"x = 1","room":{room}}}"#)).unwrap().into_state();
+            assert!(Draft::of(&state).for_link().contains(room), "{room}");
+        }
     }
 
     #[test]

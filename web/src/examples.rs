@@ -1,6 +1,5 @@
 //! The examples menu.
 
-use phiscope_engine::Call;
 use phiscope_story::Request;
 
 pub(crate) struct Example {
@@ -21,12 +20,7 @@ impl Example {
         if !self.settings.is_empty() {
             *request = Request::default();
         }
-        for (key, value) in self.settings.split(' ').filter_map(|setting| setting.split_once('=')) {
-            match key {
-                "passes" => request.passes = Call::parse_all(value).ok(),
-                _ => request.options.set(key, value),
-            }
-        }
+        request.configure(self.settings);
     }
 }
 

@@ -13,13 +13,17 @@ pub(crate) const HELP: &[(&str, &str)] = &[
     ("+ − 0", "In a picture: zoom in, zoom out, fit"),
     ("Alt ← → ↑ ↓", "In a picture: pan"),
     ("Ctrl Z", "Undo the last change to the pipeline"),
-    ("Escape", "Leave the editor"),
+    ("Escape", "Leave the editor, or the presentation"),
     ("?", "This list"),
 ];
 
-pub(crate) fn action(key: &str, shift: bool) -> Option<Action> {
+pub(crate) fn action(key: &str, shift: bool, is_presenting: bool) -> Option<Action> {
     let stride = if shift { Stride::Block } else { Stride::Step };
     Some(match key {
+        // These are what clickers send.
+        "PageUp" | "ArrowUp" if is_presenting => Action::Move(Stride::Step, false),
+        "PageDown" | "ArrowDown" if is_presenting => Action::Move(Stride::Step, true),
+        "Escape" if is_presenting => Action::Present(false),
         "ArrowLeft" => Action::Move(stride, false),
         "ArrowRight" => Action::Move(stride, true),
         "PageUp" => Action::Move(Stride::Phase, false),

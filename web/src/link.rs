@@ -10,6 +10,9 @@ use crate::draft::Draft;
 use crate::shim;
 use crate::state::{Action, State};
 
+/// The panels that `?embed=` may list.
+pub(crate) const PANELS: [&str; 5] = ["program", "graph", "tree", "stacks", "algorithm"];
+
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Opened {
     pub(crate) draft: Option<Draft>,
@@ -41,7 +44,7 @@ pub(crate) fn read(done: impl FnOnce(Opened) + 'static) {
 /// Keeps the draft and the address up to date, and follows the browser's back and forward.
 #[hook]
 pub(crate) fn use_link(state: &State, send: Callback<Action>) {
-    let (draft, is_own, notify) = (Draft::of(state), !state.is_borrowed, send.clone());
+    let (draft, is_own, notify) = (Draft::of(state), !state.is_borrowed && shim::embedded().is_none(), send.clone());
     let json = use_memo((draft, is_own), move |(draft, _)| {
         if is_own && !draft.save() {
             notify
@@ -56,7 +59,7 @@ pub(crate) fn use_link(state: &State, send: Callback<Action>) {
     use_effect_with((), move |()| {
         let listener = EventListener::new(&gloo::utils::window(), "popstate", move |_| {
             let send = send.clone();
-            read(move |opened| send.emit(Action::Navigate(opened)))
+            read(move |opened| send.emit(Action::Navigate(opened, Draft::load())))
         });
         || drop(listener)
     });

@@ -2,13 +2,16 @@
 
 mod app;
 mod camera;
+mod classroom;
 mod compute;
 mod draft;
 mod examples;
+mod export;
 mod keys;
 mod link;
 mod machine;
 mod presets;
+mod room;
 mod shim;
 mod shown;
 mod state;

@@ -25,6 +25,9 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub(crate) fn visit(this: &Editor, offset: usize);
 
+    #[wasm_bindgen(method)]
+    pub(crate) fn destroy(this: &Editor);
+
     /// Scrolls panels to the step's rows and, if `flies`, sends a name from its stack to its use.
     pub(crate) fn settle(flies: bool);
 
@@ -37,6 +40,15 @@ extern "C" {
 
     #[wasm_bindgen(js_name = writeLink)]
     pub(crate) fn write_link(json: &str, step: usize, is_own: bool, is_new_entry: bool);
+
+    /// Brings the link up to date and copies it. Calls back with it, unless it is too long, and whether it was copied.
+    pub(crate) fn share(done: &JsValue);
+
+    /// Downloads the text as a file. For a name that ends in `.png`, the text is SVG.
+    pub(crate) fn save(name: &str, text: &str);
+
+    /// The value of `?embed=`, if the address has that.
+    pub(crate) fn embedded() -> Option<String>;
 
     pub(crate) fn copy(text: &str, done: &JsValue);
 }

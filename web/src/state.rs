@@ -14,7 +14,11 @@ use crate::examples::Example;
 use crate::link::Opened;
 use crate::machine::Description;
 use crate::presets;
+use crate::room::{Deed, Visit};
 use crate::shown::{Same, Shown};
+
+/// A room's steps have no blocks or phases, so a long stride is this many.
+const REEL_STRIDE: isize = 10;
 
 /// Where the next run is to be shown, if not at the same place as the last.
 #[derive(Clone, Copy)]
@@ -30,6 +34,10 @@ pub(crate) struct State {
     pub(crate) document: u32,
     pub(crate) request: Request,
     pub(crate) description: Option<Description>,
+    pub(crate) visit: Option<Rc<Visit>>,
+    /// The last answer that was checked, for coming back to.
+    pub(crate) answer: Option<Rc<str>>,
+    pub(crate) is_presenting: bool,
     /// Whether this came from somebody's link, and so is not the viewer's draft.
     pub(crate) is_borrowed: bool,
     /// Counts the changes that the browser's history gets an entry for.
@@ -67,7 +75,10 @@ pub(crate) enum Action {
     Edit(Rc<str>),
     EditMachine(Rc<str>),
     Machine(Option<Rc<str>>),
-    Navigate(Opened),
+    Class(Deed),
+    Present(bool),
+    /// With the draft that is stored.
+    Navigate(Opened, Option<Draft>),
     /// Leaves a link's program for the draft, or with none makes it the draft.
     Own(Option<Draft>),
     Open(String),
@@ -106,12 +117,13 @@ impl State {
     pub(crate) fn first(mut opened: Opened, draft: Option<Draft>) -> State {
         opened.draft.take_if(|_| opened.is_own && draft.is_some());
         let mut state = draft.unwrap_or_else(Draft::first).into_state();
-        state.navigate(opened);
+        state.navigate(opened, None);
         state
     }
 
-    fn navigate(&mut self, Opened { draft, fault, step, is_own }: Opened) {
-        if let Some(draft) = draft {
+    fn navigate(&mut self, Opened { draft, fault, step, is_own }: Opened, own: Option<Draft>) {
+        if let Some(mut draft) = draft {
+            own.filter(|_| is_own).into_iter().for_each(|own| draft.restore_hidden(own));
             self.replace(draft, !is_own);
         }
         (self.arrival, self.notice) = (fault.is_none().then_some(Arrival::Step(step)), fault.map(str::to_owned));
@@ -132,7 +144,32 @@ impl State {
 
     /// The step that a link is to open at, which is the one that was asked for until its run is made.
     pub(crate) fn linked_step(&self) -> usize {
-        if let Some(Arrival::Step(step @ ..usize::MAX)) = self.arrival { step } else { self.step }
+        if let Some(Arrival::Step(step @ ..usize::MAX)) = self.arrival { step } else { self.place().0 }
+    }
+
+    /// Where the player is, and its last step.
+    pub(crate) fn place(&self) -> (usize, usize) {
+        self.visit.as_ref().and_then(|visit| visit.reel).unwrap_or((self.step, self.last_step()))
+    }
+
+    /// The text and the request that are to be run.
+    pub(crate) fn source(&self) -> (Rc<str>, Request) {
+        self.visit
+            .as_ref()
+            .and_then(|visit| visit.program.clone())
+            .unwrap_or_else(|| (self.text.clone(), self.request.clone()))
+    }
+
+    fn go(&mut self, step: usize) {
+        let (place, last) = self.place();
+        match self.visit.as_mut() {
+            Some(visit) if visit.reel.is_some() => Rc::make_mut(visit).reel = Some((step.min(last), last)),
+            Some(_) if step.min(last) != place => {
+                self.step = step.min(last);
+                self.leave_remark();
+            }
+            _ => self.step = step.min(last),
+        }
     }
 
     pub(crate) fn story(&self) -> Option<&Story> {
@@ -144,7 +181,12 @@ impl State {
     }
 
     fn seek(&self, stride: Stride, forwards: bool) -> usize {
-        self.story().map_or(0, |story| story.seek(self.step, stride, forwards, self.follow))
+        match self.visit.as_ref().and_then(|visit| visit.reel) {
+            Some((place, _)) => place.saturating_add_signed(
+                if forwards { 1 } else { -1 } * if stride == Stride::Step { 1 } else { REEL_STRIDE },
+            ),
+            None => self.story().map_or(0, |story| story.seek(self.step, stride, forwards, self.follow)),
+        }
     }
 
     fn apply(&mut self, action: Action) {
@@ -163,14 +205,25 @@ impl State {
                 | Action::Rewrite(..)
                 | Action::Machine(_)
                 | Action::Own(_)
+                | Action::Present(_)
         );
         self.visits += u32::from(is_visit);
         self.change(action);
         if before.is_some() && before != bench(self) {
             self.selection = Selection::default();
         }
+        self.refresh(may_keep);
+    }
+
+    pub(crate) fn refresh(&mut self, may_keep: bool) {
         if let Some(Shown { run, document, .. }) = self.shown.clone() {
             self.show(&run, document, may_keep);
+        }
+        if let Some(visit) = self.visit.as_mut() {
+            if !may_keep {
+                Rc::make_mut(visit).scenes.clear();
+            }
+            self.stage(None);
         }
     }
 
@@ -181,7 +234,9 @@ impl State {
             Action::Machine(text) => {
                 (self.description, self.loads) = (Description::read(text, &mut self.request), self.loads + 1)
             }
-            Action::Navigate(opened) => self.navigate(opened),
+            Action::Class(deed) => self.act(deed),
+            Action::Present(is_on) => self.is_presenting = is_on,
+            Action::Navigate(opened, own) => self.navigate(opened, own),
             Action::Own(Some(draft)) => self.replace(draft, false),
             Action::Own(None) => self.is_borrowed = false,
             Action::Open(text) => self.open(&text),
@@ -207,6 +262,7 @@ impl State {
                 self.loads += 1;
             }
             Action::Select(selection) => {
+                self.visit.take_if(|_| selection.is_some());
                 self.is_editing = selection.is_some();
                 self.selection = selection.unwrap_or_default();
                 self.step =
@@ -218,17 +274,20 @@ impl State {
             Action::Ran(Ok(run)) => self.receive(*run),
             Action::Ran(Err(errors)) => (self.errors, self.activity, self.playing) = (errors.into(), None, false),
             Action::Notify(notice) => self.notice = notice,
-            Action::Go(step) => (self.step, self.playing) = (step.min(self.last_step()), false),
-            Action::Move(stride, forwards) => (self.step, self.playing) = (self.seek(stride, forwards), false),
+            Action::Go(step) => {
+                self.go(step);
+                self.playing = false;
+            }
+            Action::Move(stride, forwards) => self.change(Action::Go(self.seek(stride, forwards))),
             Action::TogglePlay => {
-                self.playing = !self.playing && self.shown.is_some();
-                if self.playing && self.step == self.last_step() {
-                    self.step = 0;
+                self.playing = !self.playing && self.place().1 > 0;
+                if self.playing && self.place().0 == self.place().1 {
+                    self.go(0);
                 }
             }
             Action::Tick if self.playing => {
-                self.step = self.seek(Stride::Step, true);
-                self.playing = self.step < self.last_step();
+                self.go(self.seek(Stride::Step, true));
+                self.playing = self.place().0 < self.place().1;
             }
             Action::Tick => {}
             Action::Speed(speed) => self.speed = speed,
@@ -246,6 +305,7 @@ impl State {
         let (new, name) = (&run.story, |story: &Story| story.function().signature().name.clone());
         let old = self.shown.take().filter(|old| old.document == self.document && name(old.story()) == name(new));
         let old = old.as_ref().map(Shown::story);
+        let asked = if let Some(Arrival::Step(step)) = self.arrival { Some(step) } else { None };
         self.step = match self.arrival.take() {
             Some(Arrival::Step(step)) => step.min(new.last_step()),
             Some(Arrival::Pass(pass)) => new.steps_of(pass).start,
@@ -261,6 +321,9 @@ impl State {
         self.collapsed = self.collapsed.iter().filter_map(same_block).collect();
         (self.errors, self.activity, self.pointed, self.selection) = Default::default();
         self.show(&Same::new(run), self.document, false);
+        if self.visit.is_some() {
+            self.stage(asked);
+        }
     }
 
     /// Brings the geometry up to date with the step. It is made anew if the graph is another, or if not `may_keep`.
@@ -293,6 +356,8 @@ impl State {
         (self.request.language, self.request.function) = (None, None);
         self.request.passes.take_if(|calls| presets::of(calls).is_none());
         self.request.passes.iter_mut().flatten().for_each(|call| call.arguments.clear());
+        self.visit.take_if(|visit| visit.program.is_some() || visit.room.id() == "check");
+        self.answer = None;
         (self.document, self.playing, self.notice, self.undone) = (self.document + 1, false, None, Vec::new());
     }
 }

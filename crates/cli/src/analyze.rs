@@ -47,7 +47,7 @@ struct BlockReport<'a> {
 
 pub(crate) fn analyze(arguments: &Analyze, out: &mut dyn Write) -> Outcome {
     let input = Input::open(&arguments.source.file)?;
-    let ((mut program, chosen), options) = (input.parse(&arguments.source)?, arguments.source.options());
+    let ((mut program, chosen), options) = (input.parse(&arguments.source.reading)?, arguments.source.options());
     let (functions, refuse) =
         (&mut program.functions_mut()[chosen], |refusal| input.fail(&[phiscope_story::refused(refusal)]));
     for function in functions.iter_mut() {

@@ -30,14 +30,14 @@ pub(crate) enum Command {
     Trace(Trace),
     /// Draw the flow graph or the dominator tree
     Draw(Draw),
+    /// Say whether an answer is a right SSA form of a program, and which, or why not
+    Check(Check),
     /// Print the roles and constraints that a machine description implies
     Machine(Describe),
 }
 
 #[derive(Args)]
-pub(crate) struct Source {
-    /// The program, or - for standard input
-    pub(crate) file: PathBuf,
+pub(crate) struct Reading {
     /// The language [default: from the extension, else from the content]
     #[arg(long, value_parser = one_of(Language::ALL, Language::id))]
     pub(crate) lang: Option<Language>,
@@ -47,6 +47,14 @@ pub(crate) struct Source {
     /// Take only this function
     #[arg(long, value_name = "NAME")]
     pub(crate) function: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Source {
+    /// The program, or - for standard input
+    pub(crate) file: PathBuf,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
     /// Where phis go [default: minimal, and pruned for LLVM IR]
     #[arg(long, value_parser = one_of(Form::ALL, Form::id))]
     form: Option<Form>,
@@ -131,6 +139,22 @@ pub(crate) struct Analyze {
 }
 
 #[derive(Args)]
+pub(crate) struct Check {
+    /// The program, or - for standard input
+    pub(crate) original: PathBuf,
+    /// Its SSA form, or - for standard input
+    pub(crate) answer: PathBuf,
+    /// The form that is asked for [default: any will do]
+    #[arg(long, value_parser = one_of(Form::ALL, Form::id))]
+    pub(crate) form: Option<Form>,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
 pub(crate) struct Describe {
     /// A description, - for standard input, or one of x86, riscv and gpu
     pub(crate) file: PathBuf,
@@ -176,6 +200,9 @@ pub(crate) struct Draw {
     /// The step to draw, as `trace` numbers them [default: the last with --passes, else the input]
     #[arg(long, value_name = "N")]
     pub(crate) step: Option<usize>,
+    /// The last step of --format beamer [default: the end of the phase that --step is in]
+    #[arg(long, value_name = "N")]
+    pub(crate) to: Option<usize>,
     /// What to write
     #[arg(long, value_enum, default_value_t = Format::Svg)]
     pub(crate) format: Format,
@@ -197,5 +224,11 @@ pub(crate) enum Picture {
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Format {
     Svg,
+    Dot,
+    Tikz,
     Json,
+    /// The steps from --step to --to, as overlays of one frame
+    Beamer,
+    /// A page to print, with its answer key
+    Worksheet,
 }

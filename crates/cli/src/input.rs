@@ -9,7 +9,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use phiscope_ir::Span;
 use phiscope_syntax::{Diagnostic, INPUT_LIMIT, Language, Program, Severity, closest};
 
-use crate::arguments::Source;
+use crate::arguments::{Reading, Source};
 use crate::{Failure, Outcome};
 
 /// How much of a long line is shown on each side of a message's place.
@@ -40,15 +40,19 @@ impl Input {
         Ok(input)
     }
 
+    /// The program, or its errors, which have not been shown.
+    pub(crate) fn try_parse(&self, reading: &Reading) -> Outcome<Result<Program, Vec<Diagnostic>>> {
+        let language = reading.lang.or_else(|| Language::from_extension(Path::new(&self.name).extension()?.to_str()?));
+        let machine = reading.machine.as_deref().map(crate::machine::load).transpose()?.map(Arc::new);
+        Ok(phiscope_syntax::parse_for(&self.text, language, machine.as_ref()))
+    }
+
     /// The program, and the indices of the functions that the call is about.
-    pub(crate) fn parse(&self, source: &Source) -> Outcome<(Program, std::ops::Range<usize>)> {
-        let language = source.lang.or_else(|| Language::from_extension(source.file.extension()?.to_str()?));
-        let machine = source.machine.as_deref().map(crate::machine::load).transpose()?.map(Arc::new);
-        let program =
-            phiscope_syntax::parse_for(&self.text, language, machine.as_ref()).map_err(|errors| self.fail(&errors))?;
+    pub(crate) fn parse(&self, reading: &Reading) -> Outcome<(Program, std::ops::Range<usize>)> {
+        let program = self.try_parse(reading)?.map_err(|errors| self.fail(&errors))?;
         self.show(program.notes());
         let all = 0..program.functions().len();
-        let Some(name) = &source.function else { return Ok((program, all)) };
+        let Some(name) = &reading.function else { return Ok((program, all)) };
         if let Some(index) = program.find(name) {
             return Ok((program, index..index + 1));
         }
@@ -112,6 +116,7 @@ impl Input {
 /// The function that a picture, or a pass with arguments, is about.
 pub(crate) fn meant(program: &Program, source: &Source) -> usize {
     source
+        .reading
         .function
         .as_ref()
         .and_then(|name| program.find(name))

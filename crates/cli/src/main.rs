@@ -1,7 +1,8 @@
-//! The `phiscope` command. Exit status: 0 done, 1 a fault in the input, 2 a wrong call.
+//! The `phiscope` command. Exit status: 0 done, 1 a fault in the input or a wrong answer, 2 a wrong call.
 
 mod analyze;
 mod arguments;
+mod check;
 mod input;
 mod links;
 mod machine;
@@ -42,6 +43,7 @@ fn main() -> ExitCode {
         Command::Run(arguments) => transform::run(&arguments, &mut out),
         Command::Trace(arguments) => steps::trace(&arguments, &mut out),
         Command::Draw(arguments) => steps::draw(&arguments, &mut out),
+        Command::Check(arguments) => check::check(&arguments, &mut out),
         Command::Machine(arguments) => machine::describe(&arguments, &mut out),
     };
     let (status, message) = match outcome.and_then(|()| Ok(out.flush()?)) {

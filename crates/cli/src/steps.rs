@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use phiscope_draw::{Plan, TreePlan, View};
+use phiscope_draw::{Plan, TreePlan, export};
 use phiscope_ir::Span;
 use phiscope_story::{Request, Story, Tree, plain};
 use phiscope_syntax::Diagnostic;
@@ -36,7 +36,7 @@ pub(crate) fn request(pipeline: &Pipeline) -> Request {
 
 pub(crate) fn trace(Trace { pipeline, json }: &Trace, out: &mut dyn Write) -> Outcome {
     let input = Input::open(&pipeline.source.file)?;
-    let (program, chosen) = input.parse(&pipeline.source)?;
+    let (program, chosen) = input.parse(&pipeline.source.reading)?;
     for index in chosen.clone() {
         let mut request = request(pipeline);
         request
@@ -79,14 +79,17 @@ fn steps(story: &Story) -> Steps<'_> {
     Steps { name: &function.signature().name, steps: (0..=story.last_step()).map(step).collect() }
 }
 
-pub(crate) fn draw(Draw { pipeline, view, step, format, layout, attributes }: &Draw, out: &mut dyn Write) -> Outcome {
+pub(crate) fn draw(
+    Draw { pipeline, view, step, to, format, layout, attributes }: &Draw,
+    out: &mut dyn Write,
+) -> Outcome {
     let input = Input::open(&pipeline.source.file)?;
-    let (program, _) = input.parse(&pipeline.source)?;
+    let (program, _) = input.parse(&pipeline.source.reading)?;
     let index = meant(&program, &pipeline.source);
     let mut request = request(pipeline);
     request.in_full = *attributes;
     // The input alone is drawn with no room kept for phis. A tree or a step needs the passes to have run.
-    if step.is_none() && *view == Picture::Cfg {
+    if step.is_none() && *view == Picture::Cfg && !matches!(format, Format::Beamer) {
         request.passes.get_or_insert_default();
     } else if *view == Picture::PostDominators {
         request.passes.get_or_insert(vec![phiscope_engine::Pass::ControlDependence.into()]);
@@ -102,20 +105,34 @@ pub(crate) fn draw(Draw { pipeline, view, step, format, layout, attributes }: &D
     {
         return Err(Failure::Call("the pass of that step does not have this tree to draw".into()));
     }
-    let focus = frame.telling().focus;
-    let plan = || {
-        Plan::new(&frame, *layout, &[])
-            .map_err(|error| input.fail(&[Diagnostic::error(Span::default(), error.to_string())]))
-    };
-    let picture = match (view, format) {
-        (Picture::Cfg, Format::Svg) => {
-            phiscope_draw::svg(&phiscope_draw::flow_scene(&frame, &focus, &plan()?, &View::WHOLE))
+    let (focus, wanted) = (
+        frame.telling().focus,
+        if *view == Picture::Cfg { export::Picture::Flow(*layout) } else { export::Picture::Tree },
+    );
+    let picture = match format {
+        Format::Svg => wanted.scene(&frame, &focus).map(|scene| phiscope_draw::svg(&scene)),
+        Format::Tikz => wanted.scene(&frame, &focus).and_then(|scene| export::tikz(&scene)),
+        Format::Dot => Ok(export::dot(&frame, &focus, wanted)),
+        Format::Json if *view == Picture::Cfg => {
+            Plan::new(&frame, *layout, &[]).map(|plan| phiscope_draw::flow_json(&frame, &plan))
         }
-        (Picture::Cfg, Format::Json) => phiscope_draw::flow_json(&frame, &plan()?),
-        (_, Format::Svg) => {
-            phiscope_draw::svg(&phiscope_draw::tree_scene(&frame, &focus, &TreePlan::new(&frame), &View::WHOLE))
+        Format::Json => Ok(phiscope_draw::tree_json(&frame, &TreePlan::new(&frame))),
+        Format::Beamer => {
+            let first = step.unwrap_or(0);
+            let to = to.unwrap_or(story.frame(first).chapter().steps.end - 1);
+            if !(first..=last).contains(&to) {
+                return Err(Failure::Call(format!("--to must be a step from {first} to {last}")));
+            }
+            export::beamer(&story, first..=to, wanted)
         }
-        (_, Format::Json) => phiscope_draw::tree_json(&frame, &TreePlan::new(&frame)),
+        Format::Worksheet => {
+            let [blank, solved] = [Some(Vec::new()), None].map(|passes| {
+                (request.passes, request.options.exit) = (passes, Default::default());
+                Story::new(&input.text, &program, index, &request).map_err(|error| input.fail(&[error]))
+            });
+            export::worksheet(&blank?, &solved?, request.options)
+        }
     };
+    let picture = picture.map_err(|error| input.fail(&[Diagnostic::error(Span::default(), error.to_string())]))?;
     Ok(out.write_all(picture.as_bytes())?)
 }

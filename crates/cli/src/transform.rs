@@ -33,8 +33,8 @@ fn apply(input: &Input, pipeline: &Pipeline, program: &mut Program, functions: R
 
 pub(crate) fn opt(Opt { pipeline }: &Opt, out: &mut dyn Write) -> Outcome {
     let input = Input::open(&pipeline.source.file)?;
-    let (mut program, chosen) = input.parse(&pipeline.source)?;
-    let only = pipeline.source.function.as_ref().map(|_| chosen.start);
+    let (mut program, chosen) = input.parse(&pipeline.source.reading)?;
+    let only = pipeline.source.reading.function.as_ref().map(|_| chosen.start);
     apply(&input, pipeline, &mut program, chosen)?;
     out.write_all(program.print(only, pipeline.notation).as_bytes())?;
     // The process is about to end, and freeing a large program piece by piece takes longer than printing it.
@@ -44,7 +44,7 @@ pub(crate) fn opt(Opt { pipeline }: &Opt, out: &mut dyn Write) -> Outcome {
 
 pub(crate) fn run(Run { pipeline, step_limit, arguments }: &Run, out: &mut dyn Write) -> Outcome {
     let input = Input::open(&pipeline.source.file)?;
-    let (mut program, chosen) = input.parse(&pipeline.source)?;
+    let (mut program, chosen) = input.parse(&pipeline.source.reading)?;
     if program.language() == Language::Llvm {
         let error = Diagnostic::error(Span::default(), "running LLVM IR is not offered");
         return Err(input.fail(&[error.hint("LLVM's own interpreter can: `phiscope opt FILE --passes mem2reg | lli`")]));

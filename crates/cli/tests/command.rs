@@ -126,3 +126,18 @@ fn lines_that_end_in_a_carriage_return_keep_their_numbers() {
     assert_eq!(phiscope("analyze -", text.replace('\n', "\r")), phiscope("analyze -", &text));
     assert!(phiscope("opt -", "x = 1\ry = 2\rgoto nowhere\r").2.contains("<stdin>:3:"));
 }
+
+#[test]
+fn check_serves_an_autograder() {
+    let answer = phiscope("opt LOOP --passes ssa --form pruned", "").1;
+    let (status, text, _) = phiscope("check LOOP -", &answer);
+    assert!(status == 0 && text.starts_with("Correct") && text.contains("pruned"), "{text}");
+    let (status, text, _) = phiscope("check LOOP - --json", answer.replace("print j.2", "print j.1"));
+    let verdict: Value = serde_json::from_str(&text).unwrap();
+    assert_eq!(
+        (status, &verdict["correct"], &verdict["problems"][0]["kind"]),
+        (1, &json!(false), &json!("wrong-definition"))
+    );
+    assert_eq!(verdict["problems"][0]["path"].as_array().unwrap().last(), Some(&json!("B4")));
+    assert!(phiscope("check LOOP - --json", "x = = 1").1.contains("unreadable"));
+}

@@ -77,7 +77,8 @@ pub fn flow_scene(frame: &Frame, focus: &Focus, plan: &Plan, view: &View) -> Sce
         if !view.shows(*extent) {
             continue;
         }
-        let (is_lit, presence) = (focus.edges.contains(edge), frame.edge(*edge));
+        let (is_other, presence) = (focus.other_edges.contains(edge), frame.edge(*edge));
+        let is_lit = is_other || focus.edges.contains(edge);
         if view.scale < CODE_SCALE && !is_lit {
             if presence != Presence::Pending {
                 for (index, point) in route.points.iter().enumerate() {
@@ -112,6 +113,7 @@ pub fn flow_scene(frame: &Frame, focus: &Focus, plan: &Plan, view: &View) -> Sce
                 &[
                     ("back", route.back),
                     ("lit", is_lit),
+                    ("other", is_other),
                     ("heavy", is_heavy),
                     ("critical", word == "!"),
                     ("added", frame.function().edge(*edge).kind == EdgeKind::Added),
@@ -134,7 +136,12 @@ pub fn flow_scene(frame: &Frame, focus: &Focus, plan: &Plan, view: &View) -> Sce
     shapes.append(&mut lit);
 
     let painter = Painter { frame, focus, plan, view, relation: Relation::new(frame, focus, view) };
-    let layers = [("edges", shapes), ("blocks", painter.blocks()), ("arcs", arcs(frame, plan, view))];
+    let layers = [
+        ("edges", shapes),
+        ("blocks", painter.blocks()),
+        ("arcs", arcs(frame, plan, view)),
+        ("notes", marks::notes(frame, focus, plan)),
+    ];
     let shapes = layers.map(|(name, shapes)| Shape::new(name, name, (0.0, 0.0), Form::Group(shapes, None))).into();
     Scene { width: geometry.width, height: geometry.height, shapes }
 }
@@ -242,7 +249,12 @@ impl Painter<'_> {
                     Form::Text(merge(runs)),
                 ));
             }
-            parts.push(Shape::new(format!("i{}", inst.index()), class, (0.0, top), Form::Group(shapes, None)));
+            parts.push(Shape::new(
+                format!("i{}", inst.index()),
+                class,
+                (0.0, top),
+                Form::Group(shapes, Some(Part::Line(inst))),
+            ));
         }
         parts.extend(marks::live_ranges(self.frame, self.plan, block, rect));
     }
@@ -271,7 +283,9 @@ impl Painter<'_> {
     }
 
     fn run(&self, inst: Inst, piece: Piece) -> Run {
-        let is_slot = self.focus.inst == Some(inst) && piece.slot.is_some() && piece.slot == self.focus.slot;
+        let is_taken = piece.slot.is_some_and(|slot| self.focus.taken.contains(&(inst, slot)));
+        let is_slot =
+            is_taken || self.focus.inst == Some(inst) && piece.slot.is_some() && piece.slot == self.focus.slot;
         let base = piece.mention.class();
         let class = classes(
             &base,

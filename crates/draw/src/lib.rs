@@ -2,6 +2,7 @@
 
 mod arcs;
 mod curved;
+pub mod export;
 mod flow;
 mod geometry;
 mod json;

@@ -1,10 +1,10 @@
-//! Marks among a block's lines: the live ranges of two names, and the tie between a result and its operand.
+//! Marks among a block's lines: live ranges, the tie between a result and its operand, and the values of a run.
 
 use phiscope_ir::{Block, Inst};
-use phiscope_story::{Frame, Piece, columns};
+use phiscope_story::{Focus, Frame, Piece, columns};
 use phiscope_syntax::Slot;
 
-use crate::metrics::{COLUMN, HEADER, LINE, PADDING};
+use crate::metrics::{COLUMN, HEADER, LINE, PADDING, small_width};
 use crate::{Form, Plan, Rect, Shape};
 
 /// A bar down the block's left side for each name that the step watches.
@@ -35,4 +35,18 @@ pub(crate) fn ties(row: &[Piece], ties: &[[Slot; 2]]) -> Option<Shape> {
         |&[def, operand]: &[Slot; 2]| Some(format!("M{} {}v3H{}v-3", middle(def)?, LINE - 3.5, middle(operand)?));
     let path: String = ties.iter().filter_map(bracket).collect();
     (!path.is_empty()).then(|| Shape::new("tie", "tie", (0.0, 0.0), Form::Path(path)))
+}
+
+/// Each note on a tag, at the right of its line.
+pub(crate) fn notes(frame: &Frame, focus: &Focus, plan: &Plan) -> Vec<Shape> {
+    let tag = |(inst, text): &(Inst, String)| {
+        let block = frame.function().block_of(*inst);
+        let (rect, (_, top, _)) = (plan.rect(block), plan.lines(frame, block).find(|(other, ..)| other == inst)?);
+        let parts = vec![
+            Shape::rect("tag", (0.0, 1.5), small_width(text) + 10.0, LINE - 3.0, 4.0),
+            Shape::text("label", (5.0, 14.0), text),
+        ];
+        Some(Shape::new(inst.to_string(), "note", (rect.right() - 5.0, rect.y + top), Form::Group(parts, None)))
+    };
+    focus.notes.iter().filter_map(tag).collect()
 }

@@ -15,7 +15,7 @@ const EDGE_LIMIT: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("this function has {0} {1}, which is over the limit of {2} for drawing")]
-pub struct TooLarge(usize, &'static str, usize);
+pub struct TooLarge(pub(crate) usize, pub(crate) &'static str, pub(crate) usize);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Fold {
@@ -95,7 +95,7 @@ impl Plan {
 }
 
 /// Doubled edges that the program does not label are numbered, so that they can be told apart.
-fn label(function: &Function, edge: Edge) -> String {
+pub(crate) fn label(function: &Function, edge: Edge) -> String {
     let data = function.edge(edge);
     let (given, incoming) = (function.text(data.label), function.incoming(data.to));
     let is_twin = |at: Option<u32>| {

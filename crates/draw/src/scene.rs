@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use phiscope_ir::{Block, Edge};
+use phiscope_ir::{Block, Edge, Inst};
 use phiscope_story::Mention;
 
 use crate::{Point, Rect};
@@ -45,6 +45,7 @@ pub enum Form {
 pub enum Part {
     Block(Block),
     Edge(Edge),
+    Line(Inst),
 }
 
 /// Text in one style.

@@ -19,13 +19,17 @@ pub fn svg(scene: &Scene) -> String {
     out + "</svg>\n"
 }
 
-/// The page's own rules with the light palette written in, because few programs besides browsers know variables.
-fn style() -> String {
+/// Each variable of the palette, with its value in the light theme.
+pub(crate) fn palette() -> impl Iterator<Item = (&'static str, &'static str)> {
     let declarations = PALETTE.lines().filter_map(|line| line.trim().strip_suffix(';')?.split_once(": "));
-    declarations.fold(PICTURE.to_owned(), |style, (name, value)| {
-        let light = value.strip_prefix("light-dark(").and_then(|both| both.split(',').next());
-        style.replace(&format!("var({name})"), light.unwrap_or(value))
+    declarations.map(|(name, value)| {
+        (name, value.strip_prefix("light-dark(").and_then(|both| both.split(',').next()).unwrap_or(value))
     })
+}
+
+/// The page's own rules with the palette written in, because few programs besides browsers know variables.
+fn style() -> String {
+    palette().fold(PICTURE.to_owned(), |style, (name, value)| style.replace(&format!("var({name})"), value))
 }
 
 fn write_shape(Shape { class, at, form, .. }: &Shape, out: &mut String) {
@@ -56,7 +60,7 @@ fn write_shape(Shape { class, at, form, .. }: &Shape, out: &mut String) {
 }
 
 /// XML has no way at all to write control characters and non-characters.
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -19,7 +19,7 @@ pub use edit::{Edit, Editor};
 pub use function::{BlockData, EdgeData, EdgeKind, Function, Name, Signature};
 pub use ids::{Block, Edge, Inst, Span, Text, Type, Var};
 pub use instruction::{Binary, Effect, Flow, Instruction, Op, Operand, Primitive, SPILL_AREA, Unary};
-pub use interpret::{Fault, Finished, Interpreter, RunError};
+pub use interpret::{Fault, Finished, Interpreter, Move, RunError, Sighting, WATCH_LIMIT};
 pub use reshape::Reshape;
 pub use trace::{Silent, Trace};
 pub use verify::{Violation, verify, verify_out_of_ssa, verify_ssa};

@@ -51,6 +51,11 @@ pub struct Focus {
     /// Other blocks that play a part, each with a word for it, which may be empty.
     pub pointers: Vec<(Block, &'static str)>,
     pub edges: Vec<Edge>,
+    /// A second path, in another colour.
+    pub other_edges: Vec<Edge>,
+    /// In a run: the values that lines have assigned, and the operand that each phi has taken.
+    pub notes: Vec<(Inst, String)>,
+    pub taken: Vec<(Inst, Slot)>,
     /// The block whose edge to its parent in the dominator tree is being climbed or made.
     pub tree_edge: Option<Block>,
     pub inst: Option<Inst>,

@@ -1,6 +1,7 @@
 //! From events to steps. A story folds a function, its edits and the events of its passes into histories, and a
 //! frame looks up what held at one step. This crate knows no geometry.
 
+pub mod classroom;
 mod code;
 mod compare;
 pub mod derivation;

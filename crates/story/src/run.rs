@@ -45,6 +45,16 @@ pub struct Run {
 }
 
 impl Request {
+    /// Takes settings such as `passes=ssa form=pruned`. Those that are not known change nothing.
+    pub fn configure(&mut self, settings: &str) {
+        for (key, value) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {
+            match key {
+                "passes" => self.passes = Call::parse_all(value).ok(),
+                _ => self.options.set(key, value),
+            }
+        }
+    }
+
     /// The passes that run, with what the options add before them.
     pub fn calls(&self, program: &Program) -> Vec<Call> {
         let usual = || vec![Pass::building_ssa(&program.functions()[0]).into()];

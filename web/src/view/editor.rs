@@ -19,16 +19,16 @@ use crate::state::Action;
 const COLOUR_LIMIT: usize = 2_000;
 
 #[derive(PartialEq, Properties)]
-pub(super) struct Props {
-    pub(super) label: &'static str,
-    pub(super) text: Rc<str>,
+pub(crate) struct Props {
+    pub(crate) label: &'static str,
+    pub(crate) text: Rc<str>,
     /// Changes whenever the text is replaced by anything but typing.
-    pub(super) document: u32,
-    pub(super) moment: Option<Moment>,
-    pub(super) pointed: Mention,
-    pub(super) errors: Rc<[Diagnostic]>,
-    pub(super) onedit: Callback<Rc<str>>,
-    pub(super) send: Callback<Action>,
+    pub(crate) document: u32,
+    pub(crate) moment: Option<Moment>,
+    pub(crate) pointed: Mention,
+    pub(crate) errors: Rc<[Diagnostic]>,
+    pub(crate) onedit: Callback<Rc<str>>,
+    pub(crate) send: Callback<Action>,
 }
 
 /// The text, with its byte offsets turned into the UTF-16 offsets that the editor counts, and back.
@@ -53,7 +53,7 @@ impl Offsets {
 }
 
 #[component]
-pub(super) fn Editor(Props { label, text, document, moment, pointed, errors, onedit, send }: &Props) -> Html {
+pub(crate) fn Editor(Props { label, text, document, moment, pointed, errors, onedit, send }: &Props) -> Html {
     let (parent, editor) = (use_node_ref(), use_mut_ref(|| None::<shim::Editor>));
     let offsets =
         use_memo((text.clone(), moment.as_ref().map(|moment| moment.shown.run.clone())), |(text, run)| Offsets {
@@ -87,6 +87,9 @@ pub(super) fn Editor(Props { label, text, document, moment, pointed, errors, one
         };
         slot.replace(container.cast().map(make));
     });
+
+    let slot = editor.clone();
+    use_effect_with((), move |()| move || _ = slot.take().inspect(shim::Editor::destroy));
 
     let (slot, current) = (editor.clone(), offsets.clone());
     let name = if let Mention::Name { name, .. } = *pointed { Some(name) } else { None };
@@ -131,7 +134,7 @@ pub(super) fn Editor(Props { label, text, document, moment, pointed, errors, one
 }
 
 /// Sets what a message has in backticks as code.
-pub(super) fn with_code(message: &str) -> Html {
+pub(crate) fn with_code(message: &str) -> Html {
     let part = |(index, part): (usize, &str)| {
         if index % 2 == 0 {
             html! { {part} }

@@ -2,16 +2,29 @@
 
 use cranelift_entity::EntityRef;
 use phiscope_draw::{Layout, Scene, flow_scene};
-use phiscope_ir::Block;
+use phiscope_ir::{Block, Inst};
 use phiscope_story::{Mention, Selection};
 use web_sys::Element;
 use yew::prelude::*;
 
 use super::search::Search;
 use super::viewport::Viewport;
+use super::walker::Walker;
 use super::{Choice, Moment, mention_at, options};
 use crate::draft::by_id;
+use crate::room::Deed;
 use crate::state::{Action, toggle};
+
+/// What a click on the graph is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Clicks {
+    /// A phi asks why, and all else starts an edit.
+    Exploring,
+    Editing,
+    /// A phi asks why, and a block is picked.
+    Asking,
+    Answering,
+}
 
 #[derive(PartialEq, Properties)]
 pub(crate) struct Props {
@@ -23,11 +36,12 @@ pub(crate) struct Props {
     pub(crate) heading: Option<String>,
     /// `None` for the graph beside the step's own, in which nothing can be picked.
     pub(crate) selection: Option<Selection>,
+    pub(crate) clicks: Clicks,
     pub(crate) send: Callback<Action>,
 }
 
 #[component]
-pub(crate) fn FlowPane(Props { moment, pointed, layout, activity, heading, selection, send }: &Props) -> Html {
+pub(crate) fn FlowPane(Props { moment, pointed, layout, activity, heading, selection, clicks, send }: &Props) -> Html {
     let found = use_state_eq(|| None::<(u32, Block)>);
     let searches = use_mut_ref(|| 0);
     let onfind = use_callback((found.setter(), send.clone()), move |(block, mention), (found, send)| {
@@ -50,21 +64,27 @@ pub(crate) fn FlowPane(Props { moment, pointed, layout, activity, heading, selec
         }
     });
     let spot = moment.as_ref().zip(plan).and_then(|(moment, plan)| plan.spot(&moment.frame(), &moment.telling.focus));
+    let walks = use_state_eq(|| false);
     let tools = html! {
-        if let Some((moment, plan)) = moment.as_ref().zip(plan).filter(|_| heading.is_none()) {
-            <Search shown={moment.shown.clone()} {onfind} />
-            if Layout::Curved.takes(plan.graph.sizes.len(), plan.graph.links.len()) {
-                <Choice label="Layout" options={options(Layout::ALL, Layout::id)} value={layout.id()}
-                    onpick={send.reform(|id: String| Action::Layout(by_id(Layout::ALL, Layout::id, Some(&id)).unwrap_or_default()))} />
+        <>
+            if moment.is_some() && selection.is_some() {
+                <button class="quiet" aria-pressed={walks.to_string()} title="Go from block to block by their edges" onclick={let walks = walks.clone(); move |_| walks.set(!*walks)}>{"Walk"}</button>
             }
-        }
+            if let Some((moment, plan)) = moment.as_ref().zip(plan).filter(|_| heading.is_none()) {
+                <Search shown={moment.shown.clone()} onfind={&onfind} />
+                if Layout::Curved.takes(plan.graph.sizes.len(), plan.graph.links.len()) {
+                    <Choice label="Layout" options={options(Layout::ALL, Layout::id)} value={layout.id()}
+                        onpick={send.reform(|id: String| Action::Layout(by_id(Layout::ALL, Layout::id, Some(&id)).unwrap_or_default()))} />
+                }
+            }
+        </>
     };
     let onclick = use_callback(
-        (moment.clone(), selection.clone(), send.clone()),
-        |event: MouseEvent, (moment, selection, send)| {
+        (moment.clone(), selection.clone(), *clicks, send.clone()),
+        |event: MouseEvent, (moment, selection, clicks, send)| {
             let target = event.target_dyn_into::<Element>().zip(moment.as_ref());
             target
-                .and_then(|(target, moment)| click(&target, moment, selection.clone()))
+                .and_then(|(target, moment)| click(&target, moment, selection.clone(), *clicks))
                 .into_iter()
                 .for_each(|action| send.emit(action));
         },
@@ -77,6 +97,9 @@ pub(crate) fn FlowPane(Props { moment, pointed, layout, activity, heading, selec
             <Viewport title={if selection.is_some() { "Control-flow graph" } else { "Second graph" }} heading={heading.clone()} class="flow"
                 moment={moment.clone()} pointed={*pointed} {picture} {scene} {spot} {tools}
                 found={found.zip(plan).map(|((search, block), plan)| (search, plan.rect(block)))} has_minimap=true>
+                if let Some(moment) = moment.clone().filter(|_| *walks) {
+                    <Walker {moment} {onfind} />
+                }
                 if let Some(activity) = activity {
                     <p class="busy" role="progressbar" aria-label={activity.clone()}>{activity}{"…"}</p>
                 } else if let Some((moment, block)) = caption {
@@ -88,7 +111,7 @@ pub(crate) fn FlowPane(Props { moment, pointed, layout, activity, heading, selec
 }
 
 /// A click folds a loop, or picks or drops a block, an edge or a value.
-fn click(target: &Element, moment: &Moment, selection: Option<Selection>) -> Option<Action> {
+fn click(target: &Element, moment: &Moment, selection: Option<Selection>, clicks: Clicks) -> Option<Action> {
     let (within, mention) = (|selector| target.closest(selector).ok().flatten(), mention_at(target, moment.story()));
     if let (Some(_), Mention::Block(header)) = (within(".fold"), mention) {
         return Some(Action::Collapse(header));
@@ -96,6 +119,17 @@ fn click(target: &Element, moment: &Moment, selection: Option<Selection>) -> Opt
     let mut selection = selection.filter(|_| within(".picture").is_some() && moment.shown.run.comparison.is_none())?;
     let bench = moment.story().bench(moment.shown.step);
     let block = within(".block").map(|block| mention_at(&block, moment.story()));
+    let phi = within(".phi:not(.struck)").and_then(|line| line.get_attribute("data-line")?.parse().ok());
+    match (clicks, phi, block) {
+        (Clicks::Exploring | Clicks::Asking, Some(phi), _) => {
+            return Some(Action::Class(Deed::PickPhi(Inst::new(phi))));
+        }
+        (Clicks::Asking | Clicks::Answering, _, Some(Mention::Block(block))) => {
+            return Some(Action::Class(Deed::Pick(block)));
+        }
+        (Clicks::Asking | Clicks::Answering, ..) => return None,
+        _ => {}
+    }
     match (mention, block) {
         (Mention::Name { name, .. }, _) if bench.values().contains(&name) => {
             selection.value = Some(name).filter(|&name| selection.value != Some(name))

@@ -9,6 +9,7 @@ use yew::prelude::*;
 use super::settings::{Setting, Settings};
 use super::{Choice, options};
 use crate::presets;
+use crate::room::{Deed, MENU};
 use crate::shown::Same;
 use crate::state::Action;
 
@@ -21,6 +22,9 @@ pub(crate) struct Props {
     pub(crate) request: Request,
     pub(crate) follow: Option<Var>,
     pub(crate) is_editing: bool,
+    /// The room's id, and whether it brings its own program, which these controls are not for.
+    pub(crate) room: (&'static str, bool),
+    pub(crate) onshare: Callback<()>,
     pub(crate) dark: Option<bool>,
     pub(crate) send: Callback<Action>,
     pub(crate) show_help: Callback<()>,
@@ -41,7 +45,7 @@ fn toggle_comparison(request: &mut Request, _: &str) {
 }
 
 #[component]
-pub(crate) fn Header(Props { run, request, follow, is_editing, dark, send, show_help }: &Props) -> Html {
+pub(crate) fn Header(Props { run, request, follow, is_editing, room, onshare, dark, send, show_help }: &Props) -> Html {
     let mut subjects = options(Algorithm::ALL, Algorithm::id);
     let subject = request
         .passes
@@ -86,14 +90,21 @@ pub(crate) fn Header(Props { run, request, follow, is_editing, dark, send, show_
         <header>
             <h1><span aria-hidden="true">{"φ"}</span>{"phiscope"}</h1>
             <p class="tagline">{"Static single assignment, one step at a time"}</p>
-            <Choice label="What to show" options={subjects} value={subject} onpick={ask(send, request, choose_subject)} />
-            if passes.contains(&builder) && request.options.algorithm != Algorithm::Braun {
-                <Setting name="form" label="Form" side=0 usual={builder.form(request.options).id()} request={request.clone()} {send} />
+            if !room.1 {
+                <Choice label="What to show" options={subjects} value={subject} onpick={ask(send, request, choose_subject)} />
+                if passes.contains(&builder) && request.options.algorithm != Algorithm::Braun {
+                    <Setting name="form" label="Form" side=0 usual={builder.form(request.options).id()} request={request.clone()} {send} />
+                }
+                {variables}
+                <Settings request={request.clone()} {passes} {send} />
             }
-            {variables}
-            <Settings request={request.clone()} {passes} {send} />
-            <button aria-pressed={request.compare.is_some().to_string()} onclick={ask(send, request, toggle_comparison).reform(|_| String::new())}>{"Compare"}</button>
-            <button aria-pressed={is_editing.to_string()} onclick={send.reform(move |_| Action::Select((!is_editing).then(Selection::default)))}>{"Edit"}</button>
+            if room.0.is_empty() {
+                <button aria-pressed={request.compare.is_some().to_string()} onclick={ask(send, request, toggle_comparison).reform(|_| String::new())}>{"Compare"}</button>
+                <button aria-pressed={is_editing.to_string()} onclick={send.reform(move |_| Action::Select((!is_editing).then(Selection::default)))}>{"Edit"}</button>
+            }
+            <Choice label="Mode" options={Vec::from_iter(MENU.iter().map(|&(id, title)| (id.to_owned(), title.to_owned())))} value={room.0}
+                onpick={send.reform(|id| Action::Class(Deed::Choose(id, (js_sys::Math::random() * 9000.0) as u32 + 1000)))} />
+            <button onclick={onshare.reform(|_| ())}>{"Share"}</button>
             <button class="icon" aria-label="Switch between light and dark" title="Light or dark"
                 onclick={send.reform(move |_| Action::Dark(!dark.unwrap_or_else(crate::shim::prefers_dark)))}>
                 <svg viewBox="0 0 16 16" aria-hidden="true"><circle cx="8" cy="8" r="6"/><path class="solid" d="M8 2a6 6 0 0 1 0 12z"/></svg>

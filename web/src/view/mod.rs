@@ -18,21 +18,25 @@ mod result;
 mod search;
 mod settings;
 mod shapes;
+mod stage;
 mod timeline;
 mod tree;
 mod viewport;
+mod walker;
 
-pub(crate) use compare::Compare;
-pub(crate) use flow::FlowPane;
+use compare::Compare;
+pub(crate) use editor::Editor;
+use flow::{Clicks, FlowPane};
 pub(crate) use header::Header;
 pub(crate) use help::Help;
-pub(crate) use holdings::Holdings;
-pub(crate) use inspector::Inspector;
-pub(crate) use pipeline::Pipeline;
+use holdings::Holdings;
+use inspector::Inspector;
+use pipeline::Pipeline;
 pub(crate) use player::Player;
-pub(crate) use program::Program;
-pub(crate) use pseudocode::Pseudocode;
-pub(crate) use tree::TreePane;
+use program::Program;
+use pseudocode::Pseudocode;
+pub(crate) use stage::stage;
+use tree::TreePane;
 
 use std::rc::Rc;
 
@@ -67,11 +71,16 @@ impl Moment {
         Moment { shown, telling: Rc::new(telling), shows_shape }
     }
 
-    fn story(&self) -> &Story {
+    /// A room's scene.
+    pub(crate) fn staged((shown, telling): (Shown, Rc<Telling>)) -> Moment {
+        Moment { shown, telling, shows_shape: false }
+    }
+
+    pub(crate) fn story(&self) -> &Story {
         self.shown.story()
     }
 
-    fn frame(&self) -> Frame<'_> {
+    pub(crate) fn frame(&self) -> Frame<'_> {
         self.story().frame(self.shown.step).with_shape(self.shows_shape)
     }
 }
@@ -94,7 +103,7 @@ pub(crate) fn mention_at(element: &Element, story: &Story) -> Mention {
     }
 }
 
-fn piece(piece: &Piece, pointed: Mention) -> Html {
+pub(crate) fn piece(piece: &Piece, pointed: Mention) -> Html {
     let kind = match piece.mention {
         Mention::Nothing => return html! { {&piece.text} },
         Mention::Block(_) => "block-name".to_owned(),
@@ -104,21 +113,21 @@ fn piece(piece: &Piece, pointed: Mention) -> Html {
     html! { <span {class} data-mention={mention_code(piece.mention)}>{&piece.text}</span> }
 }
 
-fn pieces(pieces: &[Piece], pointed: Mention) -> Html {
+pub(crate) fn pieces(pieces: &[Piece], pointed: Mention) -> Html {
     pieces.iter().map(|each| piece(each, pointed)).collect()
 }
 
 #[derive(PartialEq, Properties)]
-struct ChoiceProps {
-    label: &'static str,
+pub(crate) struct ChoiceProps {
+    pub(crate) label: &'static str,
     /// Values and their titles.
-    options: Vec<(String, String)>,
-    value: String,
-    onpick: Callback<String>,
+    pub(crate) options: Vec<(String, String)>,
+    pub(crate) value: String,
+    pub(crate) onpick: Callback<String>,
 }
 
 #[component]
-fn Choice(ChoiceProps { label, options, value, onpick }: &ChoiceProps) -> Html {
+pub(crate) fn Choice(ChoiceProps { label, options, value, onpick }: &ChoiceProps) -> Html {
     let select = use_node_ref();
     // Once a user has picked an option, the `selected` attribute no longer decides what shows.
     use_effect_with((select.clone(), value.clone(), options.clone()), |(select, value, _)| {
@@ -133,7 +142,7 @@ fn Choice(ChoiceProps { label, options, value, onpick }: &ChoiceProps) -> Html {
 }
 
 /// Options for `Choice` from one of the engine's tables, titled by their ids.
-fn options<T: Copy>(all: &[T], id: fn(T) -> &'static str) -> Vec<(String, String)> {
+pub(crate) fn options<T: Copy>(all: &[T], id: fn(T) -> &'static str) -> Vec<(String, String)> {
     all.iter().map(|&value| titled(id(value))).collect()
 }
 

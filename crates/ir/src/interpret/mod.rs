@@ -4,6 +4,7 @@ mod effects;
 mod memory;
 mod operators;
 mod value;
+mod watch;
 
 use std::io::{self, Write};
 
@@ -13,6 +14,7 @@ use rustc_hash::FxHashMap;
 use crate::{Block, Edge, Function, Inst, Instruction, Op, Operand, SPILL_AREA, Span, Var};
 use memory::Heap;
 use value::Value;
+pub use watch::{Move, Sighting, WATCH_LIMIT};
 
 const CALL_DEPTH_LIMIT: usize = 1_000_000;
 /// The most values that the heap may hold; the arrays and the call stack each have the same limit.
@@ -87,6 +89,7 @@ pub struct Interpreter<'a> {
     arrays: FxHashMap<Element<'a>, Value>,
     counted: Option<&'a Function>,
     taken: SecondaryMap<Edge, u64>,
+    watch: Option<watch::Watch>,
     /// Values read but not yet assigned.
     in_flight: Vec<Value>,
 }
@@ -106,6 +109,7 @@ impl<'a> Interpreter<'a> {
             arrays: FxHashMap::default(),
             counted: None,
             taken: SecondaryMap::new(),
+            watch: None,
             in_flight: Vec::new(),
         }
     }
@@ -129,6 +133,10 @@ impl<'a> Interpreter<'a> {
 
     /// Runs `function` on arguments spelled as on a command line.
     pub fn run(mut self, function: &'a Function, arguments: &[impl AsRef<str>]) -> Result<Finished, RunError> {
+        self.start(function, arguments)
+    }
+
+    fn start(&mut self, function: &'a Function, arguments: &[impl AsRef<str>]) -> Result<Finished, RunError> {
         let function = self.functions.get(function.signature.name.as_str()).copied().unwrap_or(function);
         let mut span = function.signature.span;
         let outcome = value::arguments(function, arguments).and_then(|values| {
@@ -136,7 +144,9 @@ impl<'a> Interpreter<'a> {
             self.execute(function, &mut span)
         });
         match outcome {
-            Ok(()) => Ok(Finished { steps: self.steps, leaks: self.heap.live(), taken: self.taken }),
+            Ok(()) => {
+                Ok(Finished { steps: self.steps, leaks: self.heap.live(), taken: std::mem::take(&mut self.taken) })
+            }
             Err(fault) => Err(RunError { fault, span }),
         }
     }
@@ -157,6 +167,7 @@ impl<'a> Interpreter<'a> {
                 }
                 let instruction = function.inst(inst);
                 *span = instruction.span;
+                self.note(&call, Some(Move::Run(inst)))?;
                 match instruction.op {
                     Op::Return => instruction.operands.first().map(|&value| self.read(&call, value)).transpose()?,
                     Op::Call => {
@@ -167,13 +178,13 @@ impl<'a> Interpreter<'a> {
                         let arm = self.perform(&call, instruction)?;
                         if op.is_terminator() {
                             let edge = function.outgoing(call.block)[arm];
-                            self.cross(&mut call, edge);
+                            self.cross(&mut call, edge)?;
                         }
                         continue;
                     }
                     op if op.is_terminator() => {
                         let edge = function.outgoing(call.block)[self.choose(&call, instruction)?];
-                        self.cross(&mut call, edge);
+                        self.cross(&mut call, edge)?;
                         continue;
                     }
                     _ => {
@@ -182,12 +193,13 @@ impl<'a> Interpreter<'a> {
                     }
                 }
             } else if let Some(&edge) = function.arms(call.block).first() {
-                self.cross(&mut call, edge);
+                self.cross(&mut call, edge)?;
                 continue;
             } else {
                 None
             };
 
+            self.note(&call, None)?;
             self.values.truncate(call.base);
             let Some(caller) = self.callers.pop() else { return Ok(()) };
             if let Some(result) = call.result {
@@ -212,7 +224,13 @@ impl<'a> Interpreter<'a> {
         let block = function.entry();
         let call = Call { function, base, block, rest: &function.blocks[block].body, result };
         self.land(&call, function.signature.params.iter().copied());
+        self.note(&call, Some(Move::Enter))?;
         Ok(call)
+    }
+
+    #[inline]
+    fn note(&mut self, call: &Call, what: Option<Move>) -> Result<(), Fault> {
+        if self.watch.is_some() { self.sight(call, what) } else { Ok(()) }
     }
 
     fn call(&mut self, caller: Call<'a>, instruction: Instruction) -> Result<Call<'a>, Fault> {
@@ -230,7 +248,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The index of the edge that a terminator takes.
-    fn choose(&self, call: &Call, instruction: Instruction) -> Result<usize, Fault> {
+    fn choose(&mut self, call: &Call, instruction: Instruction) -> Result<usize, Fault> {
         let read = |index: usize| self.read(call, instruction.operands[index]);
         Ok(match instruction.op {
             Op::If(None) => usize::from(!read(0)?.truth()?),
@@ -240,13 +258,14 @@ impl<'a> Interpreter<'a> {
                 cases.iter().position(|&case| case == subject).unwrap_or(cases.len())
             }
             _ if call.function.arms(call.block).len() == 1 => 0,
-            _ => return Err(Fault::Undecidable("which way `branch` goes".into())),
+            _ => self.next_choice("which way `branch` goes")? as usize % call.function.arms(call.block).len(),
         })
     }
 
     /// Moves along `edge`. The phis at its end all read before any of them assigns.
     #[inline]
-    fn cross(&mut self, call: &mut Call<'a>, edge: Edge) {
+    fn cross(&mut self, call: &mut Call<'a>, edge: Edge) -> Result<(), Fault> {
+        self.note(call, Some(Move::Cross(edge)))?;
         let function = call.function;
         if self.counted.is_some_and(|counted| std::ptr::eq(counted, function)) {
             self.taken[edge] += 1;
@@ -259,6 +278,7 @@ impl<'a> Interpreter<'a> {
         self.land(call, function.phis(edge.to).map(|phi| function.inst(phi).defs[0]));
         self.steps += target.phis.len() as u64;
         (call.block, call.rest) = (edge.to, &target.body);
+        Ok(())
     }
 
     #[inline]
@@ -295,12 +315,13 @@ impl<'a> Interpreter<'a> {
             Op::Print => {
                 self.read_all(call, operands)?;
                 self.clock += 1;
+                self.watch.iter_mut().for_each(|watch| watch.lines += 1);
                 let words: Vec<String> = self.in_flight.drain(..).map(|value| value.to_string()).collect();
                 return Ok(writeln!(self.output, "{}", words.join(" "))?);
             }
             Op::Use | Op::LiveOut => return (0..operands.len()).try_for_each(|index| read(index).map(drop)),
             Op::Foreign(_) => return Err(Fault::Undecidable("what this instruction does".into())),
-            _ => return Err(Fault::Undecidable("what value `?` stands for".into())),
+            _ => Value::Int(self.next_choice("what value `?` stands for")?),
         };
         if let Some(def) = defs.first() {
             self.values[call.base + def.index()] = result;

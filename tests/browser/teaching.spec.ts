@@ -1,0 +1,159 @@
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { deflateSync } from "node:zlib";
+import { expect } from "@playwright/test";
+import { ADDRESS, Site, test } from "./site";
+
+/** A link of version 1, which every release must open. */
+const VERSION_1 =
+  "#v=1&p=eJxFzLEJgDAQRuFVjr-20TLgJMZKo6bwLlxOEcR93MPFTCHYvg_eiT1ojsJwdQULh8HBlueOmqml2nOcaKBZTCjw6Pm3xnMpznPSyEYfoIIkK8MM13WYRNeSkm4cRvT99QIWbSkB&step=12";
+
+test("a link holds the program, the options and the step, and leaves the draft alone", async ({ site, page }) => {
+  await site.paste("mine = 1\nprint mine");
+  await expect(site.narration).toContainText("1 block");
+  await page.goto("about:blank");
+  await page.goto(ADDRESS + VERSION_1);
+  await expect(site.editor).toContainText("thèirs = 2");
+  await expect(page.getByRole("combobox", { name: "Form" })).toHaveValue("pruned");
+  await expect(site.timeline).toHaveValue("12");
+  await site.press("Next step");
+  await site.editor.press("ControlOrMeta+End");
+  await site.editor.pressSequentially(" + 1");
+  await page.goto(await site.share());
+  await page.reload();
+  await expect(site.editor).toContainText("print thèirs + 1");
+  await site.press("Back to it");
+  await expect(site.editor).toContainText("mine = 1");
+});
+
+test("back and forward go through examples and options", async ({ site, page }) => {
+  await site.press("Rename");
+  const step = await site.timeline.inputValue();
+  await site.choose("Examples", "The swap");
+  await expect(site.narration).toContainText("3 blocks");
+  await site.share();
+  await page.goBack();
+  await expect(site.editor).toContainText("k = k + 2");
+  await expect(site.timeline).toHaveValue(step);
+  await page.goForward();
+  await expect(site.editor).toContainText("Already in SSA");
+});
+
+test("a damaged, oversized or newer link gets a message", async ({ site, page }) => {
+  const bomb = deflateSync(" ".repeat(50_000_000)).toString("base64url");
+  for (const [link, words] of [
+    [VERSION_1.slice(0, 60), "damaged"],
+    [`#v=1&p=${bomb}`, "over the size limit"],
+    [`#v=1&p=${deflateSync("[1]").toString("base64url")}`, "damaged"],
+    ["#v=2&p=x", "newer"],
+  ]) {
+    await page.goto(ADDRESS + link);
+    await expect(page.getByRole("alert")).toContainText(words);
+    await expect(site.editor).toContainText("k = k + 2");
+  }
+});
+
+test("an iframe shows the chosen panels", async ({ site, page }) => {
+  await site.press("Last step");
+  await site.press("Share");
+  await page.getByRole("checkbox", { name: "tree" }).uncheck();
+  await expect(page.getByLabel("Code to embed")).toHaveValue(/embed=graph,stacks#v=1/);
+  const code = await page.getByLabel("Code to embed").inputValue();
+  await page.route("**/notes.html", (route) => route.fulfill({ contentType: "text/html", body: code }));
+  await page.goto(`${ADDRESS}notes.html`);
+  const inner = new Site(page.frameLocator("iframe"));
+  await expect(inner.phis).toHaveCount(4);
+  await expect(inner.region("Rename stacks")).toBeVisible();
+  for (const hidden of [inner.editor, inner.region("Dominator tree"), inner.region("Algorithm")])
+    await expect(hidden).toBeHidden();
+  await inner.press("First step");
+  await expect(inner.phis).toHaveCount(0);
+});
+
+test("a presentation is driven by a clicker", async ({ site, page }) => {
+  await site.press("Share");
+  await site.press("Present");
+  await expect(site.editor).toBeHidden();
+  expect(Number.parseFloat(await site.narration.evaluate((text) => getComputedStyle(text).fontSize))).toBeGreaterThan(
+    28,
+  );
+  for (const key of ["PageDown", "PageDown", "PageDown", "PageUp", "Escape"]) await page.keyboard.press(key);
+  await expect(site.timeline).toHaveValue("2");
+});
+
+test("a step is exported in each format", async ({ site, page }) => {
+  await site.press("Last step");
+  await site.press("Share");
+  await page.getByLabel("Steps from").fill("3");
+  await page.getByLabel("to", { exact: true }).fill("5");
+  const saved = async (format) => {
+    const [download] = await Promise.all([page.waitForEvent("download"), site.press(format)]);
+    return readFileSync(await download.path());
+  };
+  expect(String(await saved("SVG"))).toMatch(/^<svg xmlns[\s\S]*φ\(/);
+  const png = await saved("PNG");
+  expect([String(png.subarray(1, 4)), png.readUInt32BE(20) > 800, png.length > 20_000]).toEqual(["PNG", true, true]);
+  expect(String(await saved("DOT"))).toContain('"B7" -> "B2"');
+  expect(String(await saved("TikZ"))).toContain("\\begin{tikzpicture}");
+  expect(String(await saved("Beamer")).match(/\\only</g)).toHaveLength(3);
+  await page.setContent(String(await saved("Worksheet")));
+  await expect(page.getByRole("row").filter({ hasText: "B7" })).toHaveText([/^B7\s*$/, /^B7B3B2/]);
+});
+
+test("the graph is walked by its edges with the keyboard", async ({ site, page }) => {
+  await site.graph.getByRole("button", { name: "Walk" }).press("Enter");
+  const walker = page.getByRole("navigation", { name: "Walk the graph" });
+  await expect(walker.getByRole("heading", { name: "B1, block 1 of 7" })).toBeFocused();
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await expect(walker.getByRole("heading", { name: /^B2/ })).toBeFocused();
+  await expect(walker.getByRole("group", { name: "Predecessors" }).getByRole("button")).toHaveText(["B1", "B7"]);
+  await expect(walker.getByRole("group", { name: "Successors" }).getByRole("button")).toHaveText(["B3 (T)", "B4 (F)"]);
+});
+
+test("the single file works from disk", async ({ page, complaints }) => {
+  page.on("request", (request) => /^(data|blob):|phiscope.html/.test(request.url()) || complaints.push(request.url()));
+  await page.goto(pathToFileURL(resolve("dist/phiscope.html")).href);
+  const site = new Site(page);
+  await site.choose("Mode", "Lessons");
+  await page.getByRole("link", { name: "These two paths" }).click();
+  await expect(site.narration).toContainText("first meet at done");
+});
+
+test("the site works offline after one visit, and picks up a new release", async ({ page }) => {
+  let release = "one";
+  const server = createServer((request, response) => {
+    const path = `dist/${request.url.slice("/ssa/".length) || "index.html"}`;
+    const types = { html: "text/html", js: "text/javascript", css: "text/css" };
+    if (!release || !existsSync(path)) return response.destroy();
+    response.setHeader("Content-Type", types[path.split(".").pop()] ?? "application/octet-stream");
+    const marked = (text) =>
+      text.replace("<title>", `<title>${release} `).replace('RELEASE = "', `RELEASE = "${release}`);
+    response.end(/index.html|offline.js/.test(path) ? marked(readFileSync(path, "utf8")) : readFileSync(path));
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const site = new Site(page);
+  const isKept = (name) =>
+    page
+      .evaluate(async () => navigator.serviceWorker.controller && (await caches.keys()).join())
+      .then((keys) => new RegExp(`^[^,]* ${name}\\w+$`).test(keys));
+  try {
+    await page.goto(`http://127.0.0.1:${server.address().port}/ssa/`);
+    for (const name of ["one", "two"]) {
+      await expect.poll(() => isKept(name)).toBe(true);
+      release = undefined;
+      await page.reload();
+      await expect(page).toHaveTitle(`${name} phiscope`);
+      await site.choose("Mode", "Predict");
+      await expect(site.narration).toContainText("Which block");
+      release = "two";
+      await page.reload();
+      await expect(page).toHaveTitle("two phiscope");
+    }
+  } finally {
+    server.closeAllConnections();
+    server.close();
+  }
+});

@@ -1,0 +1,134 @@
+//! Every path that an explanation shows, checked against the graph.
+
+use phiscope_engine::Form;
+use phiscope_ir::{Block, Edge, Function, Var};
+use phiscope_story::classroom::{Oracle, Question};
+use phiscope_story::plain;
+
+use crate::random::Sketch;
+use crate::support::{analyze, through};
+
+/// The blocks of a path that ends at `end`. It must be one.
+fn walk(function: &Function, path: &[Edge], end: Block) -> Vec<Block> {
+    let mut blocks = vec![path.first().map_or(end, |&edge| function.edge(edge).from)];
+    for &edge in path {
+        assert!(function.outgoing(blocks[blocks.len() - 1]).contains(&edge));
+        blocks.push(function.edge(edge).to);
+    }
+    assert_eq!(blocks.last(), Some(&end));
+    blocks
+}
+
+fn assigns(function: &Function, block: Block, var: Var) -> bool {
+    function.insts(block).any(|inst| function.inst(inst).defs.contains(&var))
+}
+
+fn for_random_graphs(check: impl Fn(&Oracle, &Function, Vec<(Block, phiscope_engine::BlockFacts)>)) {
+    for seed in 0..250 {
+        let run = through(&Sketch::new(seed, 10).text(), "ssa", "");
+        let oracle = Oracle::new(&run.story, run.story.last_step());
+        let facts = oracle.function().blocks().iter().copied().zip(analyze(oracle.function(), Form::Minimal));
+        check(&oracle, oracle.function(), facts.filter(|(_, facts)| facts.reachable).collect());
+    }
+}
+
+#[test]
+fn a_phi_has_two_paths_that_first_meet_at_it_and_any_other_block_has_one_value() {
+    for_random_graphs(|oracle, function, facts| {
+        for ((block, facts), var) in
+            facts.iter().flat_map(|each| oracle.variables().into_iter().map(move |var| (each, var)))
+        {
+            let telling = oracle.phi(*block, var);
+            let [first, second] =
+                [&telling.focus.edges, &telling.focus.other_edges].map(|path| walk(function, path, *block));
+            assert_eq!(plain(&telling.sentence).starts_with("Two values"), facts.phis.contains(&var));
+            assert_eq!(second.len() > 1, facts.phis.contains(&var));
+            for path in [&first, &second].into_iter().filter(|path| path.len() > 1) {
+                assert!(path[1..path.len() - 1].iter().all(|&block| !assigns(function, block, var)));
+                assert!(second.len() == 1 || path[0] == function.entry() || assigns(function, path[0], var));
+            }
+            assert!(first[..first.len() - 1].iter().all(|block| !second[..second.len() - 1].contains(block)));
+        }
+    });
+}
+
+#[test]
+fn a_path_refutes_dominance_exactly_when_it_does_not_hold() {
+    for_random_graphs(|oracle, function, facts| {
+        for (&(above, _), &(below, _)) in facts.iter().flat_map(|above| facts.iter().map(move |below| (above, below))) {
+            let idom = |block: &Block| facts.iter().find(|(other, _)| other == block).unwrap().1.idom;
+            let (telling, holds) =
+                (oracle.dominates(above, below), std::iter::successors(Some(below), idom).any(|block| block == above));
+            let path = walk(function, &telling.focus.edges, below);
+            assert_eq!(
+                (path[0], path.contains(&above), plain(&telling.sentence).contains("does not")),
+                (function.entry(), holds, !holds)
+            );
+        }
+    });
+}
+
+#[test]
+fn a_live_variable_has_a_path_to_its_use() {
+    for_random_graphs(|oracle, function, facts| {
+        for ((block, facts), var) in
+            facts.iter().flat_map(|each| oracle.variables().into_iter().map(move |var| (each, var)))
+        {
+            let focus = oracle.live(*block, var, true).focus;
+            assert_eq!(focus.inst.is_some(), facts.live_in.contains(&var));
+            let Some(reader) = focus.inst else { continue };
+            let (path, home) = (walk(function, &focus.edges, function.block_of(reader)), function.block_of(reader));
+            assert!(path[0] == *block && function.inst(reader).uses().any(|(_, used)| used == var));
+            assert!(path[..path.len() - 1].iter().all(|&block| !assigns(function, block, var)));
+            assert!(
+                function
+                    .body(home)
+                    .take_while(|&inst| inst != reader)
+                    .all(|inst| !function.inst(inst).defs.contains(&var))
+            );
+        }
+    });
+}
+
+#[test]
+fn questions_have_the_engines_answers_and_a_counter_example_for_each_wrong_block() {
+    for_random_graphs(|oracle, function, facts| {
+        let those = |holds: &dyn Fn(&phiscope_engine::BlockFacts) -> bool| {
+            Vec::from_iter(facts.iter().filter(|(_, facts)| holds(facts)).map(|&(block, _)| block))
+        };
+        let mut expected: Vec<_> =
+            facts.iter().map(|(block, facts)| (Question::Frontier(*block), facts.frontier.clone())).collect();
+        for var in oracle.variables() {
+            expected.push((Question::Live(var), those(&|facts| facts.live_in.contains(&var))));
+            expected.push((
+                Question::PrunedPhis(var),
+                those(&|facts| facts.live_in.contains(&var) && facts.phis.contains(&var)),
+            ));
+        }
+        for (question, mut answer) in expected {
+            answer.sort_by_key(|block| function.blocks().iter().position(|other| other == block));
+            assert!(question.answer(oracle) == answer && question.judge(oracle, &answer).0);
+            for &(block, _) in &facts {
+                let mut picks: Vec<Block> = answer.iter().copied().filter(|&other| other != block).collect();
+                picks.extend((picks.len() == answer.len()).then_some(block));
+                let (is_right, telling) = question.judge(oracle, &picks);
+                assert!(!is_right && plain(&telling.sentence).starts_with(function.block_name(block)));
+                telling
+                    .focus
+                    .edges
+                    .last()
+                    .inspect(|&&last| _ = walk(function, &telling.focus.edges, function.edge(last).to));
+            }
+        }
+    });
+}
+
+#[test]
+fn a_pruned_phi_is_explained_by_its_dead_variable() {
+    let run = through("A: branch B, C\nB: x = 1\nC: x = 2\nprint x", "ssa", "form=pruned");
+    let oracle = Oracle::new(&run.story, 0);
+    assert!(
+        plain(&oracle.phi(oracle.block("C").unwrap(), oracle.variable("x").unwrap()).sentence)
+            .contains("x is dead there")
+    );
+}
