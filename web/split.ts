@@ -14,6 +14,8 @@ const IS_LATER = new RegExp(
     .map((name) => `\\D${name.length}${name}`)
     .join("|"),
 );
+/** In lines of text, which is about expressions. */
+const SMALL = 120;
 const PUBLIC = "parts";
 
 function read(bytes: Uint8Array): binaryen.Module {
@@ -32,6 +34,29 @@ function all<T>(count: number, item: (index: number) => T): T[] {
 
 function functions(module: binaryen.Module): binaryen.FunctionInfo[] {
   return all(module.getNumFunctions(), (index) => binaryen.getFunctionInfo(module.getFunctionByIndex(index)));
+}
+
+/**
+ * The compiler merges functions that have the same code, and keeps any one of their names. So a small function, or
+ * one from a library, may serve the first part whatever its name says, and it stays if that part can call it.
+ */
+function chooseLater(module: binaryen.Module): binaryen.FunctionInfo[] {
+  const [head = "", ...bodies] = module.emitText().split("\n (func $");
+  const mentions = (text: string): string[] => text.match(/(?<=\$)_R\w+/g) ?? [];
+  const code = new Map(bodies.map((body) => [body.slice(0, body.search(/\s/)), body]));
+  const isSmall = (name: string): boolean => (code.get(name) ?? "").split("\n", SMALL).length < SMALL;
+  const isLibrary = (name: string): boolean => !/^phiscope|^layout/.test(name.split(/Cs[0-9a-zA-Z]+_\d+/, 2)[1] ?? "");
+  const later = new Set([...code.keys()].filter((name) => IS_LATER.test(name)));
+  const staying = [...code.keys()].filter((name) => !later.has(name));
+  staying.push(...mentions(head).filter((name) => isSmall(name) && later.delete(name)));
+  for (const caller of staying) {
+    staying.push(
+      ...mentions(code.get(caller) ?? "").filter(
+        (name) => later.has(name) && (isSmall(name) || isLibrary(name)) && later.delete(name),
+      ),
+    );
+  }
+  return functions(module).filter(({ name }) => later.has(name));
 }
 
 function write(module: binaryen.Module): Uint8Array {
@@ -102,7 +127,7 @@ const folder = process.env.TRUNK_STAGING_DIR;
 const path = `${folder}/${(await readdir(folder ?? "")).find((file) => file.endsWith("_bg.wasm"))}`;
 const bytes = await readFile(path);
 const [whole, first, second] = [read(bytes), read(bytes), read(bytes)];
-const later = functions(whole).filter(({ name, base }) => !base && IS_LATER.test(name));
+const later = chooseLater(whole);
 stub(first, later);
 link(first, second, later);
 await writeFile(path, write(first));

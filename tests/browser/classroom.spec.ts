@@ -15,7 +15,8 @@ test("a φ shows its two paths, and other questions get theirs", async ({ site }
   await site.choose("Second block", "B7");
   await site.press("Does B5 dominate B7?");
   await expect(site.narration).toContainText("the path B1 → B2 → B3 → B6 → B7 avoids it");
-  await site.press("Why is i live into B5, or why not?");
+  await site.choose("Block", "B6");
+  await site.press("Why is i live into B6, or why not?");
   await expect(site.narration).toContainText("comes to a use of it");
 });
 
@@ -122,11 +123,11 @@ test("a lesson's links move the picture, and its questions are answered", async 
     await expect(site.narration).toContainText("Right.");
   }
   await expect(page.getByRole("option", { name: "8. Why stacks are popped ✓" })).toBeAttached();
-  await expect.poll(() => page.url()).toContain("step=");
   await page.getByRole("link", { name: "Without the pops" }).click();
   await expect(site.narration).toContainText("A name stayed on its stack");
+  await site.share();
   await page.goBack();
   await expect(page.getByRole("heading", { name: "Why stacks are popped" })).toBeVisible();
-  await site.press("Close");
+  await site.region("Lessons").getByRole("button", { name: "Close" }).click();
   await expect(site.editor).toContainText("k = k + 2");
 });

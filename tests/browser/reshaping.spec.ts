@@ -20,9 +20,9 @@ test("an edge is split by hand, undone, and applied to the text", async ({ site,
   await site.stepUntil("B falls into C already");
   await expect(await result(site, page)).toContainText("x.3 = phi(A_C: x.1, B: x.2)");
 
-  await expect.poll(() => page.url()).toContain("step=");
   await page.keyboard.press("ControlOrMeta+z");
   await expect(await result(site, page)).toContainText("x.3 = phi(A: x.1, B: x.2)");
+  await site.share();
   await page.goBack();
   await expect(site.region("Pipeline")).toContainText("split-edge(A,0)");
 

@@ -38,7 +38,7 @@ export class Site {
   }
 
   choose(name, label) {
-    return this.page.getByRole("combobox", { name }).selectOption({ label });
+    return this.page.getByRole("combobox", { name, exact: true }).selectOption({ label });
   }
 
   block(name, within = this.graph) {

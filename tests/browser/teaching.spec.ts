@@ -73,7 +73,6 @@ test("an iframe shows the chosen panels", async ({ site, page }) => {
 });
 
 test("a presentation is driven by a clicker", async ({ site, page }) => {
-  await site.press("Share");
   await site.press("Present");
   await expect(site.editor).toBeHidden();
   expect(Number.parseFloat(await site.narration.evaluate((text) => getComputedStyle(text).fontSize))).toBeGreaterThan(
@@ -99,7 +98,7 @@ test("a step is exported in each format", async ({ site, page }) => {
   expect(String(await saved("TikZ"))).toContain("\\begin{tikzpicture}");
   expect(String(await saved("Beamer")).match(/\\only</g)).toHaveLength(3);
   await page.setContent(String(await saved("Worksheet")));
-  await expect(page.getByRole("row").filter({ hasText: "B7" })).toHaveText([/^B7\s*$/, /^B7B3B2/]);
+  await expect(page.getByRole("row").filter({ hasText: /^B7/ })).toHaveText([/^B7\s*$/, /^B7B3B2/]);
 });
 
 test("the graph is walked by its edges with the keyboard", async ({ site, page }) => {

@@ -6,6 +6,7 @@ type Init = (options: { module_or_path: Response }) => Promise<WebAssembly.Expor
 
 let first: WebAssembly.Exports | undefined;
 let address = "";
+let early: ArrayBuffer | undefined;
 let isLoaded = false;
 
 function instantiate(bytes: BufferSource): void {
@@ -16,6 +17,10 @@ function instantiate(bytes: BufferSource): void {
 /** What the first part imports. A stub cannot wait, so if it is called before the second part has come, nor can this. */
 export const parts = {
   load(): void {
+    if (early) {
+      instantiate(early);
+      return;
+    }
     const request = new XMLHttpRequest();
     request.open("GET", address, false);
     request.overrideMimeType("text/plain; charset=x-user-defined");
@@ -32,6 +37,10 @@ export const parts = {
 export async function start(init: Init, packed: string, rest?: string): Promise<void> {
   const { body } = await fetch(packed);
   address = rest ?? "";
+  const ignore = (): void => {};
+  const fetchRest = async (): Promise<ArrayBuffer> => (await fetch(address)).arrayBuffer();
+  // After the first visit it costs nothing, and a blocking request may not reach the cache when offline.
+  if (rest && navigator.serviceWorker?.controller) early = await fetchRest().catch(() => undefined);
   first = await init({
     module_or_path: new Response(body && new XzReadableStream(body), {
       headers: { "Content-Type": "application/wasm" },
@@ -39,10 +48,9 @@ export async function start(init: Init, packed: string, rest?: string): Promise<
   });
   if (!rest) return;
   // A failure here costs nothing yet: the page runs, and `load` tries again when it must.
-  const ignore = (): void => {};
   const touched = new Promise((resolve) => {
     for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, resolve, { once: true, capture: true });
   });
-  touched.then(async () => instantiate(await (await fetch(rest)).arrayBuffer())).catch(ignore);
+  touched.then(async () => instantiate(early ?? (await fetchRest()))).catch(ignore);
   navigator.serviceWorker?.register("offline.js").catch(ignore);
 }

@@ -34,7 +34,8 @@ pub(crate) fn App(Props { opened }: &Props) -> Html {
 
     use_link(&state, send.clone());
     let (text, request) = state.source();
-    use_run(text, request.clone(), state.document, send.clone());
+    let room = state.visit.as_ref().map_or(("", false), |visit| (visit.room.id(), visit.program.is_some()));
+    use_run((!room.1).then_some(text), request.clone(), state.document, send.clone());
     use_keys(send.clone(), show_help.clone());
     use_effect_with((state.playing, state.speed, send.clone()), |(playing, speed, send)| {
         let send = send.clone();
@@ -84,7 +85,6 @@ pub(crate) fn App(Props { opened }: &Props) -> Html {
         embedded.is_some().then_some("embedded"),
         Vec::from_iter(hidden.map(|panel| format!("no-{panel}"))),
     );
-    let room = state.visit.as_ref().map_or(("", false), |visit| (visit.room.id(), visit.program.is_some()));
     html! {
         <div {class} {onpointerover}>
             <view::Header run={state.shown.as_ref().map(|shown| shown.run.clone())} request={state.request.clone()} follow={state.follow}
@@ -93,7 +93,7 @@ pub(crate) fn App(Props { opened }: &Props) -> Html {
             <view::Player moment={moments[0].clone()} reel={state.visit.as_ref().and_then(|visit| visit.reel)} playing={state.playing} speed={state.speed} send={&send} />
             <view::Help dialog={help} />
             if *shares {
-                <ShareDialog moment={moments[0].clone()} {request} layout={state.layout} onclose={share.reform(|()| false)} send={&send} />
+                <ShareDialog moment={moments[0].clone()} {request} layout={state.layout} onclose={share.reform(|()| false)} />
             }
             if state.is_presenting {
                 <button class="quiet leave" onclick={send.reform(|_| Action::Present(false))}>{"Stop presenting"}</button>

@@ -17,12 +17,15 @@ const PAUSE: u32 = 250;
 /// A text this long is taken to be slow before it has been tried.
 const LONG_TEXT: usize = 200_000;
 
+/// With no text, nothing is to be run.
 #[hook]
-pub(crate) fn use_run(text: Rc<str>, request: Request, document: u32, send: Callback<Action>) {
+pub(crate) fn use_run(text: Option<Rc<str>>, request: Request, document: u32, send: Callback<Action>) {
     let was_slow = use_memo((), |()| Cell::new(false));
     use_effect_with((text, request, document), move |(text, request, _)| {
         let overtaken = Rc::new(Cell::new(false));
-        yew::platform::spawn_local(run(text.clone(), request.clone(), overtaken.clone(), was_slow, send));
+        if let Some(text) = text {
+            yew::platform::spawn_local(run(text.clone(), request.clone(), overtaken.clone(), was_slow, send));
+        }
         move || overtaken.set(true)
     });
 }

@@ -7,7 +7,6 @@ use wasm_bindgen::closure::Closure;
 use web_sys::{HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::state::Action;
 use crate::view::{Choice, Moment};
 use crate::{link, shim};
 
@@ -17,7 +16,6 @@ pub(crate) struct Props {
     pub(crate) request: Request,
     pub(crate) layout: Layout,
     pub(crate) onclose: Callback<()>,
-    pub(crate) send: Callback<Action>,
 }
 
 const FORMATS: [(&str, &str); 6] =
@@ -31,6 +29,8 @@ struct Choices {
     /// The first and last step of the slides.
     steps: [usize; 2],
 }
+
+type Change = Box<dyn Fn(&mut Choices, String)>;
 
 #[component]
 pub(crate) fn ShareDialog(props: &Props) -> Html {
@@ -56,7 +56,7 @@ pub(crate) fn ShareDialog(props: &Props) -> Html {
             address.set(link.unwrap_or_default());
         }));
     });
-    let set = |change: Box<dyn Fn(&mut Choices, String)>| {
+    let set = |change: Change| {
         let choices = choices.clone();
         Callback::from(move |value| {
             let mut changed = Choices::clone(&choices);
@@ -98,7 +98,6 @@ pub(crate) fn ShareDialog(props: &Props) -> Html {
                 .reform(typed);
         html! { <label class="row">{label}<input type="number" min="0" value={choices.steps[end].to_string()} {onchange} /></label> }
     };
-    let (send, onclose) = (props.send.clone(), props.onclose.clone());
     html! {
         <dialog ref={dialog} class="share" aria-label="Share" onclose={props.onclose.reform(|_| ())}>
             <h2>{"Link"}</h2>
@@ -118,10 +117,7 @@ pub(crate) fn ShareDialog(props: &Props) -> Html {
             </div>
             <div class="row">{step(0, "Steps from")}{step(1, "to")}{save(FORMATS[4])}{save(FORMATS[5])}</div>
             <p role="status" aria-label="Sharing">{&*status}</p>
-            <form method="dialog" class="row">
-                <button type="button" onclick={move |_| { onclose.emit(()); send.emit(Action::Present(true)) }}>{"Present"}</button>
-                <button class="primary">{"Close"}</button>
-            </form>
+            <form method="dialog"><button class="primary">{"Close"}</button></form>
         </dialog>
     }
 }

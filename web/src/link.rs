@@ -59,7 +59,7 @@ pub(crate) fn use_link(state: &State, send: Callback<Action>) {
     use_effect_with((), move |()| {
         let listener = EventListener::new(&gloo::utils::window(), "popstate", move |_| {
             let send = send.clone();
-            read(move |opened| send.emit(Action::Navigate(opened, Draft::load())))
+            read(move |opened| send.emit(Action::Navigate(Box::new(opened), Draft::load().map(Box::new))))
         });
         || drop(listener)
     });

@@ -78,9 +78,9 @@ pub(crate) enum Action {
     Class(Deed),
     Present(bool),
     /// With the draft that is stored.
-    Navigate(Opened, Option<Draft>),
+    Navigate(Box<Opened>, Option<Box<Draft>>),
     /// Leaves a link's program for the draft, or with none makes it the draft.
-    Own(Option<Draft>),
+    Own(Option<Box<Draft>>),
     Open(String),
     Example(&'static Example),
     Ask(Request),
@@ -118,6 +118,7 @@ impl State {
         opened.draft.take_if(|_| opened.is_own && draft.is_some());
         let mut state = draft.unwrap_or_else(Draft::first).into_state();
         state.navigate(opened, None);
+        state.refresh(false);
         state
     }
 
@@ -152,7 +153,7 @@ impl State {
         self.visit.as_ref().and_then(|visit| visit.reel).unwrap_or((self.step, self.last_step()))
     }
 
-    /// The text and the request that are to be run.
+    /// The text and the request that are shown.
     pub(crate) fn source(&self) -> (Rc<str>, Request) {
         self.visit
             .as_ref()
@@ -236,8 +237,8 @@ impl State {
             }
             Action::Class(deed) => self.act(deed),
             Action::Present(is_on) => self.is_presenting = is_on,
-            Action::Navigate(opened, own) => self.navigate(opened, own),
-            Action::Own(Some(draft)) => self.replace(draft, false),
+            Action::Navigate(opened, own) => self.navigate(*opened, own.map(|own| *own)),
+            Action::Own(Some(draft)) => self.replace(*draft, false),
             Action::Own(None) => self.is_borrowed = false,
             Action::Open(text) => self.open(&text),
             Action::Example(example) => {
@@ -301,7 +302,7 @@ impl State {
     }
 
     /// Shows a new run. After an edit or a change of form, the viewer keeps their place, variable and folds.
-    fn receive(&mut self, run: Run) {
+    pub(crate) fn receive(&mut self, run: Run) {
         let (new, name) = (&run.story, |story: &Story| story.function().signature().name.clone());
         let old = self.shown.take().filter(|old| old.document == self.document && name(old.story()) == name(new));
         let old = old.as_ref().map(Shown::story);

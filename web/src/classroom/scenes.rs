@@ -22,7 +22,12 @@ impl State {
     /// `step` is where a link has asked to start.
     #[inline(never)]
     pub(crate) fn stage(&mut self, step: Option<usize>) {
-        // A room with a program of its own waits for that program's run.
+        // A room's own program is small, and its questions make no sense on another, so it is run at once.
+        let is_stale = self.shown.as_ref().is_none_or(|shown| shown.document != self.document);
+        if let Some((text, request)) = self.visit.as_ref().and_then(|visit| visit.program.as_ref()).filter(|_| is_stale)
+        {
+            return Run::new(text, request).into_iter().for_each(|run| self.receive(run));
+        }
         let Some(shown) = self.shown.clone().filter(|shown| shown.document == self.document) else { return };
         let Some(mut visit) = self.visit.take().map(Rc::unwrap_or_clone) else { return };
         let basis = Some((shown.run.clone(), visit.room.clone()));

@@ -105,6 +105,9 @@ pub(crate) fn Header(Props { run, request, follow, is_editing, room, onshare, da
             <Choice label="Mode" options={Vec::from_iter(MENU.iter().map(|&(id, title)| (id.to_owned(), title.to_owned())))} value={room.0}
                 onpick={send.reform(|id| Action::Class(Deed::Choose(id, (js_sys::Math::random() * 9000.0) as u32 + 1000)))} />
             <button onclick={onshare.reform(|_| ())}>{"Share"}</button>
+            <button class="icon present" aria-label="Present" title="Present: the picture and narration only" onclick={send.reform(|_| Action::Present(true))}>
+                <svg viewBox="0 0 16 16" aria-hidden="true"><path d="M1.5 2.5h13v8.5h-13zM8 11v3M5 14h6"/></svg>
+            </button>
             <button class="icon" aria-label="Switch between light and dark" title="Light or dark"
                 onclick={send.reform(move |_| Action::Dark(!dark.unwrap_or_else(crate::shim::prefers_dark)))}>
                 <svg viewBox="0 0 16 16" aria-hidden="true"><circle cx="8" cy="8" r="6"/><path class="solid" d="M8 2a6 6 0 0 1 0 12z"/></svg>

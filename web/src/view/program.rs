@@ -68,7 +68,7 @@ pub(crate) fn Program(
             }
             if *is_borrowed {
                 <p class="notice borrowed">{"From a link. Your draft is kept."}
-                    <button class="quiet" onclick={send.reform(|_| Action::Own(Some(Draft::load().unwrap_or_else(Draft::first))))}>{"Back to it"}</button>
+                    <button class="quiet" onclick={send.reform(|_| Action::Own(Some(Draft::load().unwrap_or_else(Draft::first).into())))}>{"Back to it"}</button>
                     <button class="quiet" onclick={send.reform(|_| Action::Own(None))}>{"Replace it"}</button>
                 </p>
             }

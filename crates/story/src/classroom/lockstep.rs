@@ -107,20 +107,32 @@ impl Lockstep {
                 && inst(side, sighting).is_none_or(|inst| inst.span.is_empty() || functions[side].is_copy(inst))
         };
         loop {
-            (0..2).for_each(|side| {
-                at[side] +=
-                    sides[side].sightings[at[side]..].iter().take_while(|sighting| is_silent(side, sighting)).count()
+            let ahead = [0, 1].map(|side| {
+                at[side]
+                    + sides[side].sightings[at[side]..].iter().take_while(|sighting| is_silent(side, sighting)).count()
             });
-            let next = [0, 1].map(|side| sides[side].sightings.get(at[side]));
+            let next = [0, 1].map(|side| sides[side].sightings.get(ahead[side]));
             let own = [0, 1].map(|side| next[side].is_some_and(|sighting| is_own(side, sighting)));
             let moves = match next {
                 [Some(a), Some(b)] if a.what == b.what || own == [false, false] => [true, true],
                 // A phi comes before the copies of its block.
                 [_, Some(Sighting { what: Move::Cross(_), .. })] => [false, true],
                 _ if own[0] || own[1] => [own[0], !own[0]],
-                _ => break,
+                _ => {
+                    at = ahead;
+                    break;
+                }
             };
-            (0..2).for_each(|side| at[side] += usize::from(moves[side]));
+            for side in 0..2 {
+                // A side that waits goes only as far as the block whose phis the other runs.
+                let end = |side: usize, sighting: &Sighting| {
+                    if let Move::Cross(edge) = sighting.what { Some(functions[side].edge(edge).to) } else { None }
+                };
+                let goal = next[1 - side].and_then(|other| end(1 - side, other));
+                let arrival = (at[side]..ahead[side])
+                    .find(|&place| goal.is_some() && end(side, &sides[side].sightings[place]) == goal);
+                at[side] = if moves[side] { ahead[side] + 1 } else { arrival.map_or(at[side], |place| place + 1) };
+            }
             self.places.push(at);
             self.moves.push(moves);
             if let ([Some(a), Some(b)], [false, false]) = (next, own) {

@@ -209,8 +209,7 @@ impl<'a> Oracle<'a> {
         }
         let links: Vec<Vec<Piece>> =
             chain.windows(2).rev().map(|pair| say!(story, "{0} is in the frontier of {1}", pair[0], pair[1])).collect();
-        let template =
-            "Two values of {1} first meet at {0}: {2}, by {3}, and {4}, by {5}. The worklist finds it since {6}.";
+        let template = "Two values of {1} first meet at {0}: {2}, by {3}, and {4}, by {5}. Frontiers find it: {6}.";
         let sentence = say!(
             story,
             template,
