@@ -9,6 +9,7 @@ mod ids;
 mod instruction;
 mod interpret;
 pub mod machine;
+mod order;
 mod reshape;
 mod trace;
 mod verify;

@@ -33,7 +33,7 @@ pub(crate) fn Help(Props { dialog }: &Props) -> Html {
             {list(keys::HELP)}
             <h2>{"Writing a program"}</h2>
             {list(SYNTAX)}
-            <p>{"Point at a block to see what it dominates and its frontier, or at a name to see its definition and uses."}</p>
+            <p>{"Point at a block to see what it dominates and its frontier, or at a name to see its definition and uses. Click a φ to see why it is there. The Mode menu has lessons and exercises."}</p>
             <form method="dialog"><button class="primary">{"Close"}</button></form>
         </dialog>
     }
