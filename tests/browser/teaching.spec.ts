@@ -30,6 +30,7 @@ test("a link holds the program, the options and the step, and leaves the draft a
 
 test("back and forward go through examples and options", async ({ site, page }) => {
   await site.press("Rename");
+  await expect(site.timeline).not.toHaveValue("0");
   const step = await site.timeline.inputValue();
   await site.choose("Examples", "The swap");
   await expect(site.narration).toContainText("3 blocks");

@@ -15,7 +15,7 @@ use crate::support::{benchmarks, examples, parse, printed, read, through};
 const VARIABLES: [&str; 4] = ["x", "y", "w", "z"];
 
 fn report(original: &str, answer: &str, form: Option<Form>) -> Report {
-    check(&through(original, "", "").story, &parse(answer), form).unwrap()
+    check(&through(original, "", "").story, &phiscope_syntax::parse_answer(answer, None, None).unwrap(), form).unwrap()
 }
 
 /// The state of a path is which variable's latest value each name holds. Those are few, so all can be visited.
@@ -157,6 +157,9 @@ fn each_kind_of_problem_is_reported_at_its_line() {
         (answer(&format!("{x}\n{y}"), "print x3"), Some(Form::Pruned), ProblemKind::NeedlessPhi, 8),
         (answer("x3 = phi(A: x1, B: x1)", "print x3"), None, ProblemKind::WrongOperand, 7),
         (answer("x3 = phi(A: x1, B: y2)", "print x3"), None, ProblemKind::WrongOperand, 7),
+        (answer("x3 = phi(A: x1)", "print x3"), None, ProblemKind::WrongOperand, 7),
+        (answer("x3 = phi(x1)", "print x3"), None, ProblemKind::WrongOperand, 7),
+        (answer(x, "print x3").replace("y2", "c"), None, ProblemKind::AssignedTwice, 3),
         (answer(x, "print x1"), None, ProblemKind::WrongDefinition, 8),
         (answer(x, "print x3").replace("y2", "y1"), None, ProblemKind::AssignedTwice, 5),
         (answer(x, "print x3, 1"), None, ProblemKind::DifferentProgram, 8),
@@ -169,4 +172,28 @@ fn each_kind_of_problem_is_reported_at_its_line() {
             .collect();
         assert_eq!(found, [(kind, line)], "{answer}");
     }
+}
+
+#[test]
+fn an_answer_with_lines_dropped_or_doubled_never_panics() {
+    let mut different = 0;
+    for (source, seed) in
+        examples("pitfalls", "tac").iter().flat_map(|path| (0..60).map(move |seed| (read(path), seed)))
+    {
+        let (answer, rng) = (printed(&source, "ssa", ""), &mut Rng::with_seed(seed));
+        let mut lines: Vec<&str> = answer.lines().collect();
+        let (place, other) = (rng.usize(..lines.len()), lines[rng.usize(..lines.len())]);
+        lines[place] = if rng.bool() { other } else { "" };
+        if let Ok(answer) = phiscope_syntax::parse(&lines.join("\n"), None) {
+            let report = check(&through(&source, "", "").story, &answer, Some(Form::Minimal)).unwrap();
+            different += report.problems.iter().filter(|problem| problem.kind == ProblemKind::DifferentProgram).count();
+        }
+    }
+    assert!(different > 50);
+}
+
+#[test]
+fn a_phi_may_name_blocks_that_have_no_label() {
+    let answer = "x1 = 1\nif c goto J\nx2 = 2\nJ: x3 = phi(B2: x2, B1: x1)\nprint x3";
+    assert_eq!(report("x = 1\nif c goto J\nx = 2\nJ: print x", answer, Some(Form::Minimal)).problems, []);
 }

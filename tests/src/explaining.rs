@@ -6,7 +6,7 @@ use phiscope_story::classroom::{Oracle, Question};
 use phiscope_story::plain;
 
 use crate::random::Sketch;
-use crate::support::{analyze, through};
+use crate::support::{analyze, examples, read, through};
 
 /// The blocks of a path that ends at `end`. It must be one.
 fn walk(function: &Function, path: &[Edge], end: Block) -> Vec<Block> {
@@ -131,4 +131,36 @@ fn a_pruned_phi_is_explained_by_its_dead_variable() {
         plain(&oracle.phi(oracle.block("C").unwrap(), oracle.variable("x").unwrap()).sentence)
             .contains("x is dead there")
     );
+}
+
+#[test]
+fn anything_can_be_asked_at_any_pass_of_any_example() {
+    let files = [examples("pitfalls", "tac"), examples("llvm", "ll")].concat();
+    for source in files.iter().map(|path| read(path)) {
+        let passes = if source.contains("define") {
+            "mem2reg,split-critical-edges,merge-blocks"
+        } else {
+            "add-exit,ssa,tail-duplicate,remove-unreachable,out-of-ssa"
+        };
+        let story = through(&source, passes, "fold-copies=on").story;
+        for step in story.chapters().iter().map(|chapter| chapter.steps.end - 1) {
+            let (oracle, frame) = (Oracle::new(&story, step), story.frame(step));
+            for &block in oracle.function().blocks() {
+                let pictured = frame.function().phis(block).map(|phi| oracle.variable_of(phi));
+                let about = oracle
+                    .variables()
+                    .into_iter()
+                    .chain(pictured)
+                    .flat_map(|var| [oracle.phi(block, var), oracle.live(block, var, true)]);
+                for telling in
+                    about.chain(oracle.function().blocks().iter().map(|&other| oracle.frontier(block, other)))
+                {
+                    assert!(
+                        plain(&telling.sentence).ends_with('.')
+                            && telling.focus.block.is_some_and(|block| frame.function().has_block(block))
+                    );
+                }
+            }
+        }
+    }
 }

@@ -45,10 +45,10 @@ fn dot_reads_the_dot_and_shows_each_name_as_it_is() {
 fn pdflatex_compiles_the_tikz_and_the_overlays() {
     let (run, shell) = (hostile("ssa,out-of-ssa"), Shell::new().unwrap());
     let (story, folder) = (&run.story, shell.create_temp_dir().unwrap());
-    let (frame, last) = (story.frame(story.steps_of(0).end - 1), story.last_step());
+    let (frame, last) = (story.frame(story.steps_of(0).end - 1), story.steps_of(0).end - 1);
     let [flow, tree] =
         [FLOW, Picture::Tree].map(|picture| tikz(&picture.scene(&frame, &frame.telling().focus).unwrap()).unwrap());
-    let slides = beamer(story, last - 19..=last, FLOW).unwrap();
+    let slides = beamer(story, last - 9..=last + 10, FLOW).unwrap();
     shell.change_dir(folder.path());
     for (document, pages) in
         [(flow, "(1 page"), (tree, "(1 page"), (slides, "(20 pages")].into_iter().filter(|_| has("pdflatex", "-v"))

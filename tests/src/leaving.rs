@@ -114,6 +114,13 @@ fn a_program_with_no_copies_comes_back_as_it_was() {
 }
 
 #[test]
+fn variables_that_are_live_out_keep_their_results() {
+    for source in ["func f(a, b) {\nt = a\na = b\nb = t\nlive out a, b\n}", "y = x\nx = 3\nlive out y, x"] {
+        assert_eq!(printed(source, "ssa,out-of-ssa", ""), printed(source, "", ""));
+    }
+}
+
+#[test]
 fn llvm_ir_has_no_copies() {
     assert!(refusal("define void @f() {\n  ret void\n}", "out-of-ssa").contains("LLVM IR has no copies"));
 }

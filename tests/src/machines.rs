@@ -56,6 +56,10 @@ fn only_the_copies_that_a_constraint_needs_are_added() {
         x86("n = ?\nmov rax, n\nidiv 3\nprint rdx, n", "ssa,out-of-ssa"),
         "n = ?; rax = n; idiv 3; print rdx, n"
     );
+    assert_eq!(
+        x86("rax = 17\nidiv 2\nq = rax\nidiv 2\nprint q, rax", "ssa,out-of-ssa"),
+        "rax = 17; idiv 2; rax.2 = rax; idiv 2; print rax.2, rax"
+    );
     assert_eq!(x86("a = ?\nb = a\naddsd b, 1\nprint a, b", "ssa,out-of-ssa"), "a = ?; b = a; addsd b, 1; print a, b");
     assert_eq!(
         x86("n = ?\nrax = n\nrbx = n\nlive out rax, rbx", "ssa,out-of-ssa"),
@@ -118,6 +122,41 @@ fn faults_are_reported_at_their_line() {
         let errors = parse_for(&source, None, Some(&machine("x86"))).unwrap_err();
         assert!(errors[0].message.contains(words) && errors[0].line(&source) == 2, "{line}: {errors:?}");
     }
+}
+
+#[test]
+fn damaged_descriptions_and_programs_never_panic() {
+    let damage = |text: &str, rng: &mut Rng| {
+        let mut words: Vec<&str> = text.split_inclusive([' ', ',', '\n', '[', ']']).collect();
+        for _ in 0..rng.usize(1..3) {
+            let (place, other) = (rng.usize(..words.len()), words[rng.usize(..words.len())]);
+            words[place] = if rng.bool() { other } else { "" };
+        }
+        words.concat()
+    };
+    let mut accepted = 0;
+    for path in examples("machines", "tac") {
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        let (description, source) = (MACHINES.iter().find(|(id, _)| *id == name).unwrap().1, read(&path));
+        let sources = [through(&source, &machine(name), "ssa", "fold-copies=on").program.print(None, None), source];
+        for seed in 0..1500 {
+            let (rng, mut request) = (
+                &mut Rng::with_seed(seed),
+                request(["ssa,out-of-ssa", "out-of-ssa"][seed as usize / 2 % 2], "fold-copies=on"),
+            );
+            request.machine = if seed % 3 == 0 {
+                parse_machine(&damage(description, rng)).ok().map(Arc::new)
+            } else {
+                Some(machine(name))
+            };
+            let source = damage(&sources[seed as usize % 2], rng);
+            match Run::new(&source, &request) {
+                Ok(run) => accepted += usize::from(run_for(&run.program, &[], 1000).1.is_none()),
+                Err(errors) => assert!(!errors[0].message.contains("wrong result"), "{source}\n{errors:?}"),
+            }
+        }
+    }
+    assert!(accepted > 300, "{accepted}");
 }
 
 /// Any instruction on any names, with copies in between, in blocks that branch until their fuel runs out.

@@ -153,12 +153,11 @@ impl State {
         self.visit.as_ref().and_then(|visit| visit.reel).unwrap_or((self.step, self.last_step()))
     }
 
-    /// The text and the request that are shown.
+    /// The text and the request that are shown. A room has no place for a comparison.
     pub(crate) fn source(&self) -> (Rc<str>, Request) {
-        self.visit
-            .as_ref()
-            .and_then(|visit| visit.program.clone())
-            .unwrap_or_else(|| (self.text.clone(), self.request.clone()))
+        let mut request = self.request.clone();
+        request.compare.take_if(|_| self.visit.is_some());
+        self.visit.as_ref().and_then(|visit| visit.program.clone()).unwrap_or((self.text.clone(), request))
     }
 
     fn go(&mut self, step: usize) {
@@ -377,6 +376,8 @@ impl Reducible for State {
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         match &action {
             Action::Point(mention) if *mention == self.pointed => return self,
+            // Pointing changes no scene, and a room's can be costly.
+            &Action::Point(pointed) => return Rc::new(State { pointed, ..State::clone(&self) }),
             Action::Edit(text) if *text == self.text => return self,
             _ => {}
         }

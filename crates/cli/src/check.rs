@@ -40,7 +40,7 @@ pub(crate) fn check(Check { original, answer, form, reading, json }: &Check, out
         let line = Diagnostic::error(span, "").line(&answer.text);
         problems.push(Problem { kind, function: function.map(str::to_owned), line, message, path });
     };
-    match answer.try_parse(reading)? {
+    match answer.try_parse(reading, phiscope_syntax::parse_answer)? {
         Err(errors) => errors.into_iter().for_each(|error| add("unreadable", None, error, Vec::new())),
         Ok(given) => {
             for index in chosen {

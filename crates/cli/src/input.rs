@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use phiscope_ir::Span;
+use phiscope_ir::machine::Machine;
 use phiscope_syntax::{Diagnostic, INPUT_LIMIT, Language, Program, Severity, closest};
 
 use crate::arguments::{Reading, Source};
@@ -14,6 +15,8 @@ use crate::{Failure, Outcome};
 
 /// How much of a long line is shown on each side of a message's place.
 const CONTEXT: usize = 200;
+
+type Parse = fn(&str, Option<Language>, Option<&Arc<Machine>>) -> Result<Program, Vec<Diagnostic>>;
 
 pub(crate) struct Input {
     name: String,
@@ -41,15 +44,15 @@ impl Input {
     }
 
     /// The program, or its errors, which have not been shown.
-    pub(crate) fn try_parse(&self, reading: &Reading) -> Outcome<Result<Program, Vec<Diagnostic>>> {
+    pub(crate) fn try_parse(&self, reading: &Reading, parse: Parse) -> Outcome<Result<Program, Vec<Diagnostic>>> {
         let language = reading.lang.or_else(|| Language::from_extension(Path::new(&self.name).extension()?.to_str()?));
         let machine = reading.machine.as_deref().map(crate::machine::load).transpose()?.map(Arc::new);
-        Ok(phiscope_syntax::parse_for(&self.text, language, machine.as_ref()))
+        Ok(parse(&self.text, language, machine.as_ref()))
     }
 
     /// The program, and the indices of the functions that the call is about.
     pub(crate) fn parse(&self, reading: &Reading) -> Outcome<(Program, std::ops::Range<usize>)> {
-        let program = self.try_parse(reading)?.map_err(|errors| self.fail(&errors))?;
+        let program = self.try_parse(reading, phiscope_syntax::parse_for)?.map_err(|errors| self.fail(&errors))?;
         self.show(program.notes());
         let all = 0..program.functions().len();
         let Some(name) = &reading.function else { return Ok((program, all)) };

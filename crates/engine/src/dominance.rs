@@ -1,6 +1,6 @@
 //! Questions about dominance, for a caller that has one block or a few in mind.
 
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use phiscope_ir::{Block, Function, Silent};
 
 use crate::sets::BlockSet;
@@ -69,6 +69,12 @@ impl Dominance {
             .copied()
             .filter(|&join| (join == block || !self.dominates(block, join)) && is_entered(join))
             .collect()
+    }
+
+    /// Every block's frontier, for less than it would cost to ask for each.
+    pub fn frontiers(&self) -> SecondaryMap<Block, Vec<Block>> {
+        let all = crate::frontiers::find(&self.skeleton, Default::default(), &mut Silent);
+        self.skeleton.graph.blocks().iter().map(|&block| (block, all.of(block).to_vec())).collect()
     }
 
     /// The frontier of these blocks, of those that it has, and so on; in source order. Their phis would go there.

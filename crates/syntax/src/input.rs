@@ -118,3 +118,10 @@ fn skip_title(text: &mut Cow<str>, report: &mut Report) {
         blank(text, range);
     }
 }
+
+/// For a text that has errors: colour codes would be the cause of them all.
+pub(crate) fn check_colours(source: &str) -> Result<(), Vec<Diagnostic>> {
+    let Some(at) = source.find("\u{1b}[") else { return Ok(()) };
+    let error = Diagnostic::error((at..at + 2).into(), "the text has a terminal's colour codes in it");
+    Err(vec![error.hint("copy it again from output without colours")])
+}

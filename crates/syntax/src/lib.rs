@@ -17,6 +17,6 @@ pub use diagnostic::{Diagnostic, Severity, closest};
 pub use event::{Construct, Event, Leader, Role};
 pub use input::{INPUT_LIMIT, check_size, decode};
 pub use language::{Language, Notation};
-pub use program::{Program, parse, parse_for};
+pub use program::{Program, parse, parse_answer, parse_for};
 pub use tac::{MACHINES, parse_machine};
 pub use token::{Slot, Token, picture, spell};

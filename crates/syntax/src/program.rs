@@ -6,6 +6,7 @@ use phiscope_ir::machine::Machine;
 use phiscope_ir::{Edge, Function, Span};
 use rustc_hash::FxHashSet;
 
+use crate::assemble::Operands;
 use crate::diagnostic::{Diagnostic, Report, quote};
 use crate::{Event, Language, Notation, bril, graph, input, llvm, tac};
 
@@ -31,6 +32,24 @@ pub fn parse_for(
     language: Option<Language>,
     machine: Option<&Arc<Machine>>,
 ) -> Result<Program, Vec<Diagnostic>> {
+    read(source, language, machine, Operands::Exact)
+}
+
+/// Reads an answer that is to be checked. A phi may lack operands, which are then poison.
+pub fn parse_answer(
+    source: &str,
+    language: Option<Language>,
+    machine: Option<&Arc<Machine>>,
+) -> Result<Program, Vec<Diagnostic>> {
+    read(source, language, machine, Operands::Forgiving)
+}
+
+fn read(
+    source: &str,
+    language: Option<Language>,
+    machine: Option<&Arc<Machine>>,
+    rule: Operands,
+) -> Result<Program, Vec<Diagnostic>> {
     input::check_size(source.len()).map_err(|error| vec![error])?;
     let mut report = Report::default();
     let text = input::clean(source, &mut report);
@@ -44,7 +63,7 @@ pub fn parse_for(
     }
     let mut program = Program { language, functions: vec![], events: vec![], notes: vec![], trailer: String::new() };
     match language {
-        Language::Tac => tac::read(&text, machine, &mut program, &mut report),
+        Language::Tac => tac::read(&text, machine, rule, &mut program, &mut report),
         Language::Bril => bril::read_text(&text, &mut program, &mut report),
         Language::BrilJson => bril::read_json(&text, &mut program, &mut report),
         Language::Llvm => llvm::read(&text, &mut program, &mut report),
@@ -52,10 +71,7 @@ pub fn parse_for(
     }
     program.check_functions(&mut report);
     if !report.errors.is_empty() {
-        if let Some(at) = source.find("\u{1b}[") {
-            let error = Diagnostic::error((at..at + 2).into(), "the text has a terminal's colour codes in it");
-            return Err(vec![error.hint("copy it again from output without colours")]);
-        }
+        input::check_colours(source)?;
         report.errors.sort_by_key(|error| error.span);
         if language == Language::Tac && machine.is_none() && tac::looks_like_c(&text) {
             // What follows the first error in real C is only more of what this reader does not know.

@@ -37,7 +37,6 @@ impl State {
         self.document += u32::from(!same_program);
         self.visits += u32::from(kept.is_none());
         (self.is_editing, self.selection, self.playing) = Default::default();
-        self.request.compare.take_if(|_| room.is_some());
         self.visit = room.map(|room| match kept {
             Some(old) => Rc::new(Visit { room, ..Visit::clone(&old) }),
             None => Rc::new(Visit {

@@ -88,7 +88,7 @@ impl State {
         let mut request = self.request.clone();
         (request.passes, request.compare, request.options) = (Some(Vec::new()), None, Default::default());
         let original = Run::new(run.story.source(), &request).map_err(|mut errors| errors.remove(0))?;
-        let (report, messages) = match phiscope_syntax::parse_for(answer, None, request.machine.as_ref()) {
+        let (report, messages) = match phiscope_syntax::parse_answer(answer, None, request.machine.as_ref()) {
             Ok(answer) => {
                 let report = classroom::check(&original.story, &answer, form)?;
                 let messages = report

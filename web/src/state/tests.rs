@@ -73,3 +73,23 @@ fn a_collapsed_loop_is_one_box_until_it_is_opened() {
     state.apply(Action::Collapse(header));
     assert_eq!(boxes(&state), 5);
 }
+
+#[test]
+fn a_lesson_shows_its_own_program_and_leaves_the_text() {
+    let mut state = looping();
+    state.apply(Action::Class(Deed::Choose("lesson".into(), 0)));
+    assert!(state.story().unwrap().source().starts_with("top:") && &*state.text == LOOP);
+    assert!(!Draft::of(&state).for_link().contains("head"));
+    state.apply(Action::Class(Deed::Enter(None)));
+    assert_eq!(&*state.source().0, LOOP);
+}
+
+#[test]
+fn a_link_is_borrowed_and_opens_at_its_step() {
+    let link = Opened { draft: Some(Draft::of(&looping())), step: 9, ..Opened::default() };
+    let mut state = State::first(link.clone(), Some(Draft::first()));
+    ran(&mut state);
+    assert_eq!((&*state.text, state.is_borrowed, state.step), (LOOP, true, 9));
+    let own = State::first(Opened { is_own: true, ..link }, Some(Draft::first()));
+    assert!(!own.is_borrowed && &*own.text != LOOP);
+}

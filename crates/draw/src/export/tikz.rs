@@ -4,7 +4,7 @@
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
-use phiscope_story::{Story, plain};
+use phiscope_story::{Frame, Stack, Stacks, Story, Tree, plain};
 
 use super::Picture;
 use crate::{Form, Scene, Shape, TooLarge, svg};
@@ -176,6 +176,25 @@ pub fn tikz(scene: &Scene) -> Result<String, TooLarge> {
     ))
 }
 
+/// What a step's narration speaks of besides the flow graph: the stacks, or else the tree.
+fn holdings(frame: &Frame, shown: Picture) -> Result<String, TooLarge> {
+    if let Some(Stacks { stacks, .. }) = frame.stacks(0) {
+        let line = |stack: &Stack| {
+            let entries = Vec::from_iter(stack.entries.iter().map(|(value, _)| value.text.as_str()));
+            format!("\\texttt{{{}}}\\par\n", escape(&format!("{}: {}", stack.variable.text, entries.join(" ")), " "))
+        };
+        return Ok(format!("\\scriptsize Stacks, top first\\par\n{}", stacks.iter().map(line).collect::<String>()));
+    } else if shown == Picture::Tree || frame.tree() == Tree::None || frame.tree_parent(frame.tree_root()).is_none() {
+        return Ok(String::new());
+    }
+    fitted(&Picture::Tree.scene(frame, &frame.telling().focus)?, 130.0, 95.0)
+}
+
+fn fitted(scene: &Scene, width: f32, height: f32) -> Result<String, TooLarge> {
+    let scale = (width / (scene.width + 2.0 * MARGIN)).min(height / (scene.height + 2.0 * MARGIN)).min(0.8);
+    Ok(format!("\\scalebox{{{scale:.4}}}{{{}}}", picture(scene)?))
+}
+
 /// One frame, with an overlay for each step that has its picture and its narration.
 pub fn beamer(story: &Story, steps: RangeInclusive<usize>, wanted: Picture) -> Result<String, TooLarge> {
     if steps.clone().count() > OVERLAY_LIMIT {
@@ -187,14 +206,15 @@ pub fn beamer(story: &Story, steps: RangeInclusive<usize>, wanted: Picture) -> R
     );
     for (overlay, step) in (1..).zip(steps) {
         let (scene, frame) = (wanted.at(story, step)?, story.frame(step));
-        let scale = (250.0 / (scene.width + 2.0 * MARGIN)).min(235.0 / (scene.height + 2.0 * MARGIN)).min(0.8);
+
         _ = writeln!(
             out,
-            "\\only<{overlay}>{{\\begin{{minipage}}[c]{{0.64\\textwidth}}\\centering\\scalebox{{{scale:.4}}}{{{}}}\\end{{minipage}}\\hfill\n\
-             \\begin{{minipage}}[c]{{0.34\\textwidth}}\\raggedright\\structure{{{}}}\\par\\medskip\\small {}\\end{{minipage}}}}%",
-            picture(&scene)?,
+            "\\only<{overlay}>{{\\begin{{minipage}}[c]{{0.64\\textwidth}}\\centering{}\\end{{minipage}}\\hfill\n\
+             \\begin{{minipage}}[c]{{0.34\\textwidth}}\\raggedright\\structure{{{}}}\\par\\medskip\\small {}\\par\\medskip\n{}\\end{{minipage}}}}%",
+            fitted(&scene, 250.0, 235.0)?,
             escape(frame.chapter().title, " "),
             escape(&plain(&frame.telling().sentence), " "),
+            holdings(&frame, wanted)?,
         );
     }
     Ok(out + "\\end{frame}\n\\end{document}\n")

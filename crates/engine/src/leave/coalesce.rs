@@ -27,6 +27,8 @@ struct Coalescer<'a, 'e, T> {
     conflicts: SecondaryMap<Var, Vec<Conflict>>,
     /// A register, or a name that has a value on entry, says where its value is, and so cannot give way.
     is_anchored: SecondaryMap<Var, bool>,
+    /// The variables that `live out` lists. The program's own copies are what gives them their results.
+    outputs: FxHashSet<String>,
 }
 
 /// The spelling of the variable that `var` is a version of.
@@ -58,8 +60,16 @@ pub(super) fn coalesce(editor: &mut Editor<impl Tracer>, values: &Values, first_
     let (signature, counts) = (function.signature(), function.definition_counts());
     found.on_entry.iter().chain(&signature.params).chain(&signature.registers).for_each(|&var| is_anchored[var] = true);
 
+    let exits = all_insts(function)
+        .into_iter()
+        .map(|inst| function.inst(inst))
+        .filter(|inst| inst.op == Op::LiveOut && inst.text.is_empty());
+    let outputs = exits
+        .flat_map(|inst| inst.uses())
+        .map(|(_, var)| function.text(plain_name(function, var)).to_owned())
+        .collect();
     let mut coalescer =
-        Coalescer { editor, joined: SecondaryMap::new(), mentions, conflicts: found.conflicts, is_anchored };
+        Coalescer { editor, joined: SecondaryMap::new(), mentions, conflicts: found.conflicts, is_anchored, outputs };
     if copies.is_empty() {
         coalescer.editor.trace.tell(Event::Idle);
     }
@@ -108,10 +118,14 @@ impl<T: Tracer> Coalescer<'_, '_, T> {
     fn obstacle(&self, [a, b]: [Var; 2], is_own: bool) -> Option<Reason> {
         let (function, [few, many]) =
             (&*self.editor, if self.conflicts[a].len() <= self.conflicts[b].len() { [a, b] } else { [b, a] });
+        let plain = [a, b].map(|var| function.text(plain_name(function, var)));
         Some(match () {
             _ if function.name(a).ty != function.name(b).ty => Reason::Classes,
             _ if function.keeps_name(a) || function.keeps_name(b) || is_own && !function.may_share(a, b) => {
                 Reason::Special
+            }
+            _ if is_own && plain[0] != plain[1] && plain.iter().any(|name| self.outputs.contains(*name)) => {
+                Reason::Output
             }
             _ if self.is_anchored[a] && self.is_anchored[b] => Reason::Anchored,
             _ => {

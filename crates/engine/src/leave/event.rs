@@ -49,6 +49,8 @@ pub enum Event {
     },
     /// A value that nothing assigns is given `undef`, so that a copy may read it.
     Undefined(Inst),
+    /// The name has the value already that this copy was to give it.
+    Already(Inst, Var),
     /// The copies of this instruction are written out next.
     Open(Inst),
     /// Each name in it was copied to itself.
@@ -85,6 +87,8 @@ pub enum Reason {
     },
     /// Each is a register, or holds a value on entry.
     Anchored,
+    /// One is a variable that is live out of the function.
+    Output,
     Classes,
     /// One is a dedicated, volatile or pinned register.
     Special,

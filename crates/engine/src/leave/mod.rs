@@ -9,6 +9,7 @@ mod event;
 mod interference;
 mod isolate;
 mod prepare;
+mod redundant;
 pub(crate) mod sequence;
 
 use phiscope_ir::{Block, Function, Inst, Op};
@@ -32,6 +33,7 @@ pub(crate) fn run(function: &mut Function, options: Options, trace: &mut impl Tr
     if options.coalesce == Coalesce::Values {
         reshaper.editor.trace.tell(Phase::Coalesce);
         coalesce::coalesce(&mut reshaper.editor, &values, first_copy)?;
+        redundant::drop_redundant(&mut reshaper.editor, first_copy);
     }
     reshaper.editor.trace.tell(Phase::Sequence);
     sequence::sequence(&mut reshaper.editor);

@@ -67,8 +67,7 @@ fn construct(function: &mut Function, iterates: bool, pops: bool) -> Result<(), 
             .for_each(|&def| sites[def].push(block));
         dominance.idom(block).inspect(|&idom| children[idom].push(block));
     }
-    let frontiers: SecondaryMap<Block, Vec<Block>> =
-        blocks.iter().map(|&block| (block, dominance.frontier(block))).collect();
+    let frontiers = dominance.frontiers();
     for (var, sites) in sites.iter() {
         let mut work = sites.clone();
         while let Some(block) = work.pop() {

@@ -1,5 +1,7 @@
 //! Answers to "why?" and "why not?", from the definitions and not from the steps of any algorithm.
 
+use std::cell::OnceCell;
+
 use cranelift_entity::SecondaryMap;
 use phiscope_engine::{Dominance, Pass};
 use phiscope_ir::{Block, Edge, Effect, Function, Inst, Op, Operand, Var};
@@ -15,6 +17,7 @@ pub struct Oracle<'a> {
     /// The same graph, with the phis that it gets.
     result: &'a Function,
     pub(super) dominance: Dominance,
+    frontiers: OnceCell<SecondaryMap<Block, Vec<Block>>>,
 }
 
 /// For each block where values of a variable meet, the block in whose frontier it was found.
@@ -32,8 +35,9 @@ impl<'a> Oracle<'a> {
         let ends = |function: &'a Function| {
             function.edges().map(|edge| (edge, function.edge(edge).from, function.edge(edge).to))
         };
-        let function = if ends(before).eq(ends(result)) { before } else { result };
-        Oracle { story, function, result, dominance: Dominance::of(function) }
+        let function =
+            if before.blocks() == result.blocks() && ends(before).eq(ends(result)) { before } else { result };
+        Oracle { story, function, result, dominance: Dominance::of(function), frontiers: OnceCell::new() }
     }
 
     pub fn function(&self) -> &'a Function {
@@ -131,7 +135,7 @@ impl<'a> Oracle<'a> {
         let (mut joins, mut next) = (Joins::new(), 0);
         while let Some(&block) = work.get(next) {
             next += 1;
-            for join in self.dominance.frontier(block) {
+            for &join in &self.frontiers.get_or_init(|| self.dominance.frontiers())[block] {
                 if joins[join].is_none() {
                     joins[join] = Some(block);
                     work.extend((!self.assigns(join, var)).then_some(join));

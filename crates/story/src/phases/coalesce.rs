@@ -85,7 +85,8 @@ pub(super) fn record(facts: &mut Facts, function: &Function, now: Time, event: E
         | Event::Unmet(inst, _)
         | Event::Met(inst)
         | Event::Arrive(inst)
-        | Event::Undefined(inst) => at(Some(inst), None),
+        | Event::Undefined(inst)
+        | Event::Already(inst, _) => at(Some(inst), None),
         Event::NeedsBlock(edge) => Some((Some(function.edge(edge).from), None)),
         Event::Isolated(block) | Event::Held { block, .. } => Some((Some(block), None)),
         _ => Some((None, None)),
@@ -127,6 +128,9 @@ pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
                 Reason::Anchored => {
                     ("each is a register or holds a value on entry, so neither can take the other's place.", copy, a)
                 }
+                Reason::Output => {
+                    ("one is live out of the function, so its result is wanted under its own name.", copy, a)
+                }
                 Reason::Classes => ("they are of different types or register classes.", copy, a),
                 _ => ("a dedicated, volatile or pinned register shares its place with nothing.", copy, a),
             };
@@ -145,6 +149,15 @@ pub(super) fn tell(frame: &Frame, event: Event) -> Telling {
             say!(
                 story,
                 "A copy that stays may read a value that nothing has assigned. Bril lets it only if “undef” has made that value."
+            ),
+            Some(inst),
+        ),
+        Event::Already(inst, var) => (
+            3,
+            say!(
+                story,
+                "{0} still holds the value that this copy was to bring back, so that part of it can go after all.",
+                var
             ),
             Some(inst),
         ),

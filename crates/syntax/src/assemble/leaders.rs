@@ -130,7 +130,11 @@ impl Assembler<'_, '_> {
     }
 
     fn name_block(&mut self, block: Block, mut candidates: impl Iterator<Item = String>) {
-        let name = candidates.find(|name| !self.label_names.contains_key(name.as_str())).unwrap_or_default();
+        // A name that only a phi mentions may be meant for this very block.
+        let labels = |name: &str| self.label_names.get(name).map(|label| &self.labels[label.0]);
+        let is_taken =
+            |name: &str| labels(name).is_some_and(|label| label.placed.is_some() || label.first_jump.is_some());
+        let name = candidates.find(|name| !is_taken(name)).unwrap_or_default();
         self.builder.block_mut(block).name = self.builder.add_text(&name);
     }
 

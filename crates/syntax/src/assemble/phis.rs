@@ -13,6 +13,8 @@ use crate::{Event, Leader};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Operands {
     Exact,
+    /// In a student's answer, an operand that is missing is poison, for the checker to explain.
+    Forgiving,
     /// As in Bril: a missing operand is undefined, and one for another block is never read.
     Loose,
 }
@@ -26,7 +28,7 @@ impl Assembler<'_, '_> {
             let error = Diagnostic::error(phi.span, "a phi stands at the top of its block, before any other statement");
             Err(error.hint("move it up, or start a new block here with a label"))
         } else if phi.targets.is_empty() {
-            self.by_position(phi, &sources)
+            self.by_position(phi, &sources, rule)
         } else {
             self.by_label(phi, &sources, rule)
         };
@@ -71,9 +73,12 @@ impl Assembler<'_, '_> {
         block == self.builder.entry() && last_leader.next() == Some(&Event::Leader(block, Leader::AddedEntry))
     }
 
-    fn by_position(&self, phi: &mut Statement, sources: &[Block]) -> Result<(), Diagnostic> {
+    fn by_position(&self, phi: &mut Statement, sources: &[Block], rule: Operands) -> Result<(), Diagnostic> {
         if phi.operands.len() + 1 == sources.len() && self.is_added(sources[0]) {
             phi.operands.insert(0, Operand::Name(phi.defs[0]));
+        }
+        if rule == Operands::Forgiving && phi.operands.len() < sources.len() {
+            phi.operands.resize(sources.len(), Operand::Poison);
         }
         let (given, wanted) = (phi.operands.len(), sources.len());
         if given == wanted {
@@ -86,10 +91,13 @@ impl Assembler<'_, '_> {
         let mut given: FxHashMap<Block, (VecDeque<Operand>, usize)> = FxHashMap::default();
         sources.iter().for_each(|&source| given.entry(source).or_default().1 += 1);
         for (target, &operand) in phi.targets.iter().zip(&phi.operands) {
-            if rule == Operands::Loose && self.labels[target.label.0].block.is_none() {
+            let label = &self.labels[target.label.0];
+            if rule == Operands::Loose && label.block.is_none() {
                 continue;
             }
-            let Some(source) = self.resolve(target) else { return Ok(()) };
+            let candidates = if label.block.is_none() { sources } else { &[] };
+            let unlabelled = candidates.iter().copied().find(|&source| self.builder.block_name(source) == label.name);
+            let Some(source) = unlabelled.or_else(|| self.resolve(target)) else { return Ok(()) };
             let name = || quote(self.builder.block_name(source));
             match given.get_mut(&source) {
                 Some((operands, _)) if rule == Operands::Loose && !operands.is_empty() => {}
@@ -110,6 +118,7 @@ impl Assembler<'_, '_> {
                 Some(operand) => operand,
                 None if rule == Operands::Loose => Operand::Undef,
                 None if self.is_added(source) => Operand::Name(phi.defs[0]),
+                None if rule == Operands::Forgiving => Operand::Poison,
                 None => {
                     let name = quote(self.builder.block_name(source));
                     return Err(Diagnostic::error(

@@ -62,7 +62,7 @@ pub fn parse_machine(source: &str) -> Result<Machine, Vec<Diagnostic>> {
         report.add(error.hint("start with a line such as `class general: r0, r1`"));
     }
     report.errors.sort_by_key(|error| error.span);
-    if report.errors.is_empty() { Ok(machine) } else { Err(report.errors) }
+    if report.errors.is_empty() { Ok(machine) } else { input::check_colours(source).and(Err(report.errors)) }
 }
 
 fn fail<T>(span: Span, message: String, hint: &str) -> Parsed<T> {

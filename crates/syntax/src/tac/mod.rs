@@ -25,13 +25,19 @@ use std::sync::Arc;
 use phiscope_ir::machine::Machine;
 
 use crate::Program;
-use crate::assemble::Assembler;
+use crate::assemble::{Assembler, Operands};
 use crate::comments::Comments;
 use crate::diagnostic::{Diagnostic, Report};
 use cursor::Parser;
 use lexer::{Kind, lex};
 
-pub(crate) fn read(source: &str, machine: Option<&Arc<Machine>>, program: &mut Program, report: &mut Report) {
+pub(crate) fn read(
+    source: &str,
+    machine: Option<&Arc<Machine>>,
+    rule: Operands,
+    program: &mut Program,
+    report: &mut Report,
+) {
     let (tokens, comment_spans) = lex(source);
     let mut parser = Parser::new(source, &tokens, report);
     parser.machine = machine.map(|machine| &**machine);
@@ -61,7 +67,7 @@ pub(crate) fn read(source: &str, machine: Option<&Arc<Machine>>, program: &mut P
         };
         let mut assembler = Assembler::new(source, &mut comments, report);
         assembler.builder.signature_mut().machine = machine.cloned();
-        let (function, events) = lower::function(unit, &words, assembler);
+        let (function, events) = lower::function(unit, &words, assembler, rule);
         if machine.is_some() && report.errors.is_empty() {
             lower::check_classes(&function, report);
         }

@@ -5,6 +5,7 @@ use phiscope_ir::{Block, Edge, Function, Inst, Instruction, Op, Operand, Span, V
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::classroom::Oracle;
+use crate::text::{excerpt, plain};
 
 /// Blocks and edges are the original's, unless it is said otherwise.
 pub(super) struct Matching<'a> {
@@ -56,7 +57,7 @@ impl<'a> Matching<'a> {
                 format!("its blocks number {}, and the original's {}", answer.blocks().len(), original.blocks().len()),
             ));
         }
-        original.blocks().iter().try_for_each(|&block| matching.line_up(block, oracle.is_reached(block)))?;
+        original.blocks().iter().try_for_each(|&block| matching.line_up(oracle, block))?;
         matching.find_phis(oracle);
         Ok(matching)
     }
@@ -80,7 +81,8 @@ impl<'a> Matching<'a> {
             [self.answer.edge(self.edges[edge].expect("the edges are as many")).position as usize]
     }
 
-    fn line_up(&mut self, block: Block, is_reached: bool) -> Result<(), Difference> {
+    fn line_up(&mut self, oracle: &Oracle, block: Block) -> Result<(), Difference> {
+        let is_reached = oracle.is_reached(block);
         let (original, answer, twin, name) =
             (self.original, self.answer, self.twin(block), self.original.block_name(block));
         let (wanted, mut given) = (statements(original, block), statements(answer, twin));
@@ -102,10 +104,10 @@ impl<'a> Matching<'a> {
                 ));
             };
             if !self.is_alike(original.inst(own), answer.inst(other)) {
-                return Err((
-                    answer.inst(other).span,
-                    format!("this is not statement {} of the original's {name}", place + 1),
-                ));
+                let wanted = excerpt(&plain(&oracle.story.frame(0).line(own).pieces));
+                let is_array = matches!(original.inst(own).op, Op::ReadArray | Op::WriteArray);
+                let note = if is_array { ", and an array is memory, which is not renamed" } else { "" };
+                return Err((answer.inst(other).span, format!("the original has {wanted} here{note}")));
             }
             self.statements[block].push((own, other));
             let defs = original
@@ -154,10 +156,14 @@ impl<'a> Matching<'a> {
     pub(super) fn is_entry_value(&self, value: Operand, var: Var) -> bool {
         let param = self.original.signature().params.iter().position(|&param| param == var);
         let Operand::Name(name) = value else { return value == Operand::Undef && param.is_none() };
-        let (spelling, plain) = (self.answer.spelling(name).to_string(), self.original.spelling(var).to_string());
-        let is_spelled = matches!(spelling.strip_prefix(&plain), Some("" | ".0" | "_0" | "0"))
-            || spelling == "undef" && param.is_none();
+        let is_spelled =
+            self.spells_entry_value(value, var) || self.answer.spelling(name).to_string() == "undef" && param.is_none();
         param.is_some_and(|index| self.answer.signature().params[index] == name) || self.counts[name] == 0 && is_spelled
+    }
+
+    pub(super) fn spells_entry_value(&self, value: Operand, var: Var) -> bool {
+        let spelling = value.name().map_or(String::new(), |name| self.answer.spelling(name).to_string());
+        matches!(spelling.strip_prefix(&self.original.spelling(var).to_string()), Some("" | ".0" | "_0" | "0"))
     }
 
     /// A phi is for the variable that its operands are of. Where they disagree, its own name and its uses help decide.

@@ -185,27 +185,34 @@ impl Checker<'_> {
         let right = right.map_or(say!(story, "its value on entry"), |(_, name)| {
             say!(story, "{0}, from {1}", answer.spelling(name).to_string(), origin)
         });
-        let is_reassigned = value.name().is_some_and(|name| self.matching.counts[name] > 0)
-            && source == original.entry()
-            && last(source, if path.is_empty() { place } else { usize::MAX }).is_none();
+        let is_unassigned =
+            source == original.entry() && last(source, if path.is_empty() { place } else { usize::MAX }).is_none();
+        let is_assigned = value.name().is_some_and(|name| self.matching.counts[name] > 0);
         path.extend(edge);
         let (kind, opening) = match edge {
+            _ if is_assigned && is_unassigned && origin == source && self.matching.spells_entry_value(value, var) => (
+                ProblemKind::AssignedTwice,
+                "{0} names the value of {2} on entry here, and an assignment too, which needs a name of its own. ",
+            ),
+            Some(_) if value == Operand::Poison => {
+                (ProblemKind::WrongOperand, "This φ lacks an operand. For the edge from {1} it needs {3}. ")
+            }
             Some(_) => (
                 ProblemKind::WrongOperand,
                 "This φ has {0} for the edge from {1}, but the {2} that leaves there is {3}. ",
             ),
             None => (ProblemKind::WrongDefinition, "This use names {0}, but the {2} that reaches it is {3}. "),
         };
-        let how = if is_reassigned {
-            "The path {0} passes no assignment of {1}."
-        } else {
-            "On the path {0}, {1} does not hold its latest value."
+        let how = match value {
+            Operand::Name(_) if is_assigned && is_unassigned => "The path {0} passes no assignment of {1}.",
+            Operand::Name(_) if is_assigned || self.matching.is_entry_value(value, var) => {
+                "On the path {0}, {1} does not hold the latest value."
+            }
+            Operand::Name(_) => "Nothing assigns {1}, on the path {0} or any other.",
+            _ => "That value comes by the path {0}.",
         };
-        let telling = self.oracle.show(
-            edge.map_or(block, |edge| original.edge(edge).to),
-            path.clone(),
-            say!(story, how, self.oracle.route(source, &path), given),
-        );
+        let sentence = say!(story, how, self.oracle.route(source, &path), given);
+        let telling = self.oracle.show(edge.map_or(block, |edge| original.edge(edge).to), path, sentence);
         self.report(kind, span, say!(story, opening, given, block, var, right), telling.point(source, ""));
     }
 }

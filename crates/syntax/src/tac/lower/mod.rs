@@ -35,6 +35,7 @@ pub(super) fn function<'s, 'r>(
     unit: Unit<'s>,
     words: &'r dyn Fn() -> FxHashSet<&'s str>,
     out: Assembler<'s, 'r>,
+    rule: Operands,
 ) -> (Function, Vec<Event>) {
     let (breaks, continues, live_out, classes) = Default::default();
     let mut lowerer = Lowerer { out, names: Names::new(words), breaks, continues, live_out, shadows: None, classes };
@@ -62,7 +63,7 @@ pub(super) fn function<'s, 'r>(
     lowerer.shadows.iter_mut().for_each(|shadows| shadows.form_phis(&mut drafts, &mut lowerer.out.builder));
     lowerer.use_at_exits(&mut drafts);
     lowerer.assign_classes();
-    lowerer.out.finish(drafts, Operands::Exact)
+    lowerer.out.finish(drafts, rule)
 }
 
 impl<'s> Lowerer<'s, '_> {
