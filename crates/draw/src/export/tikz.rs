@@ -14,7 +14,7 @@ pub const OVERLAY_LIMIT: usize = 200;
 /// TeX has no length over 16,383 points.
 const LENGTH_LIMIT: usize = 16_000;
 const MARGIN: f32 = 12.0;
-const LIBRARIES: &str = "\\usepackage{tikz}\n\\usetikzlibrary{svg.path}\n";
+const PACKAGES: &str = "\\usepackage{tikz}\n";
 
 /// The page's light colours, each as `phi` and its name.
 fn colours() -> String {
@@ -53,6 +53,31 @@ fn escape(text: &str, space: &str) -> String {
     }
     // Two subscripts in a row would otherwise read as the start of displayed mathematics.
     out.replace("$$", "{}")
+}
+
+/// The commands of SVG path data that scenes use. TikZ has a library that reads them, but it is very slow.
+fn path(data: &str, (left, top): (f32, f32)) -> String {
+    let (mut out, mut at) = (String::new(), (0.0, 0.0));
+    let point = |(x, y): (f32, f32)| format!("({:.1},{:.1})", left + x, top + y);
+    for (command, numbers) in data.matches(char::is_alphabetic).zip(data.split(char::is_alphabetic).skip(1)) {
+        let numbers: Vec<f32> = numbers.split_whitespace().filter_map(|number| number.parse().ok()).collect();
+        let (joint, to) = match (command, &numbers[..]) {
+            ("M", &[x, y]) => (String::new(), (x, y)),
+            ("L", &[x, y]) => (" --".to_owned(), (x, y)),
+            ("H", &[x]) => (" --".to_owned(), (x, at.1)),
+            ("V", &[y]) => (" --".to_owned(), (at.0, y)),
+            ("v", &[down]) => (" --".to_owned(), (at.0, at.1 + down)),
+            ("Q", &[a, b, x, y]) => (format!(" .. controls {} ..", point((a, b))), (x, y)),
+            ("C", &[a, b, c, d, x, y]) => (format!(" .. controls {} and {} ..", point((a, b)), point((c, d))), (x, y)),
+            _ => {
+                out.push_str(" -- cycle");
+                continue;
+            }
+        };
+        at = to;
+        _ = write!(out, "{joint} {}", point(to));
+    }
+    out
 }
 
 /// The options of the first row whose class the shape has, or one of its groups.
@@ -101,7 +126,7 @@ fn write_shape<'a>(shape: &'a Shape, origin: (f32, f32), classes: &mut Vec<&'a s
             };
             writeln!(out, "\\path[{style}, rounded corners={radius}pt{faint}] ({x},{y}) rectangle +({width},{height});")
         }
-        Form::Path(data) if own == "head" => writeln!(out, "\\fill[{ink}, shift={{({x},{y})}}{faint}] svg {{{data}}};"),
+        Form::Path(data) if own == "head" => writeln!(out, "\\fill[{ink}{faint}]{};", path(data, (x, y))),
         Form::Path(data) => {
             let style = [
                 pick(
@@ -110,7 +135,7 @@ fn write_shape<'a>(shape: &'a Shape, origin: (f32, f32), classes: &mut Vec<&'a s
                 ),
                 pick(classes, &[("back", ", dashed"), ("added", ", dotted")]),
             ];
-            writeln!(out, "\\draw[{ink}, shift={{({x},{y})}}{}{faint}] svg {{{data}}};", style.concat())
+            writeln!(out, "\\draw[{ink}{}{faint}]{};", style.concat(), path(data, (x, y)))
         }
         Form::Text(_) if own == "fold" => Ok(()),
         Form::Text(runs) => {
@@ -169,7 +194,7 @@ fn picture(scene: &Scene) -> Result<String, TooLarge> {
 /// A page of the picture's own size.
 pub fn tikz(scene: &Scene) -> Result<String, TooLarge> {
     Ok(format!(
-        "\\documentclass{{article}}\n{LIBRARIES}{}\\begin{{document}}\n\\newsavebox\\phibox\n\\begin{{lrbox}}{{\\phibox}}\n{}\n\\end{{lrbox}}\n\
+        "\\documentclass{{article}}\n{PACKAGES}{}\\begin{{document}}\n\\newsavebox\\phibox\n\\begin{{lrbox}}{{\\phibox}}\n{}\n\\end{{lrbox}}\n\
          \\pdfpagewidth=\\wd\\phibox \\pdfpageheight=\\ht\\phibox \\hoffset=-1in \\voffset=-1in\n\\shipout\\box\\phibox\n\\end{{document}}\n",
         colours(),
         picture(scene)?
@@ -201,7 +226,7 @@ pub fn beamer(story: &Story, steps: RangeInclusive<usize>, wanted: Picture) -> R
         return Err(TooLarge(steps.count(), "steps in this range", OVERLAY_LIMIT));
     }
     let mut out = format!(
-        "\\documentclass[aspectratio=169]{{beamer}}\n{LIBRARIES}{}\\setbeamertemplate{{navigation symbols}}{{}}\n\\begin{{document}}\n\\begin{{frame}}[t]\n",
+        "\\documentclass[aspectratio=169]{{beamer}}\n{PACKAGES}{}\\setbeamertemplate{{navigation symbols}}{{}}\n\\begin{{document}}\n\\begin{{frame}}[t]\n",
         colours()
     );
     for (overlay, step) in (1..).zip(steps) {
