@@ -26,7 +26,10 @@ fn shape(Shape { key, class, at, form, .. }: Shape) -> Html {
             html! { <g {key} {class} data-edge={edge.as_u32().to_string()}>{shapes(parts)}<path class="grip" d={grip} /></g> }
         }
         Form::Group(parts, part) => {
-            let line = if let Some(Part::Line(inst)) = part { Some(inst.as_u32().to_string()) } else { None };
+            let line = match part {
+                Some(Part::Line(inst)) if class.contains(" phi") => Some(inst.as_u32().to_string()),
+                _ => None,
+            };
             let mention = if let Some(Part::Block(block)) = part { mention_code(Mention::Block(block)) } else { None };
             html! { <g {key} {class} style={format!("transform:translate({x}px,{y}px)")} data-mention={mention} data-line={line}>{shapes(parts)}</g> }
         }

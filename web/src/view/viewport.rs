@@ -14,7 +14,7 @@ use super::shapes::shapes;
 use crate::camera::{Camera, Size};
 
 /// Shapes this many pixels outside the pane are drawn too, so that a short pan shows no gap.
-const OVERSCAN: f32 = 40.0;
+const OVERSCAN: f32 = 12.0;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
