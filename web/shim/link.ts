@@ -97,3 +97,9 @@ export function currentLink(): Promise<string | undefined> {
 export function embedded(): string | undefined {
   return new URLSearchParams(location.search).get("embed") ?? undefined;
 }
+
+// If the address changes while a reload is under way, the page may come back without the mark of being the viewer's own.
+addEventListener("beforeunload", () => {
+  clearTimeout(timer);
+  [wanted, timer] = [undefined, undefined];
+});
