@@ -39,6 +39,7 @@ pub use construct::{braun, chains, mem2reg, place, registers, rename, walk};
 pub use pipeline::algorithms;
 pub use pipeline::call::{Call, PIPELINE_LIMIT};
 pub use pipeline::facts::{BlockFacts, analyze, interference_graph, new_phis, statement_facts};
+pub use pipeline::purpose::Purpose;
 pub use pipeline::row::Code;
 pub use pipeline::table::{Event, Pass, Phase};
 pub use pipeline::trace::{Log, Tracer};

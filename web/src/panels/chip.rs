@@ -1,5 +1,5 @@
-//! The chips of the pipeline. Each says how large the program is after its pass, goes to that pass's first step, and
-//! opens into the pass's own choices.
+//! The inside of a chip of the pipeline. It says how large the program is after its pass, goes to that pass's first
+//! step, and opens into the pass's own choices.
 
 use std::ops::RangeInclusive;
 
@@ -8,74 +8,58 @@ use yew::prelude::*;
 
 use super::choice::{Choice, Item, MENU_LIMIT};
 use super::menu::Menu;
-use super::pipeline::Props;
+use super::pipeline::{Place, Props};
 use super::rewrite::added_passes;
 use super::settings;
+use super::size::size_line;
 use crate::state::action::Action;
 
 /// The numbers of registers in the menu.
 const OFFERED: RangeInclusive<u32> = 1..=32;
 
-#[derive(Clone, Copy)]
-pub(super) struct Size {
-    /// How many instructions the function has, and how many it runs, if it can run.
-    pub(super) written: usize,
-    pub(super) run: Option<u64>,
-}
-
-fn face(title: String, size: Option<Size>) -> Html {
-    let size = size.map_or(String::new(), |Size { written, run }| {
-        let run = run.map_or(String::new(), |run| format!(", {run} run"));
-        format!("{written} instruction{}{run}", if written == 1 { "" } else { "s" })
-    });
-    html! { <><b>{title}</b><small>{size}</small></> }
-}
-
-pub(super) fn program_chip(props: &Props, size: Option<Size>) -> Html {
-    let is_current = props.fresh().is_some_and(|moment| moment.frame().chapter().steps.start == 0);
+pub(super) fn program_chip(props: &Props, place: &Place) -> Html {
     html! {
-        <li class={classes!("chip", is_current.then_some("current"))}>
-            <button aria-current={is_current.then_some("step")} onclick={props.send.reform(|_| Action::Go(0))}>
-                {face("Your program".to_owned(), size)}
+        <>
+            <button aria-current={place.is_current.then_some("step")} onclick={props.send.reform(|_| Action::Go(0))}>
+                <b>{"Your program"}</b>
+                {size_line(place.size)}
             </button>
-            <Menu label="Options of the program" face="▾">{settings::row("exit", None, &props.request, &props.send)}</Menu>
-        </li>
+            <Menu label="Options of the program" face="▾">
+                {settings::row("exit", None, &props.request, &props.send)}
+                {place.extras.clone()}
+            </Menu>
+        </>
     }
 }
 
-/// `sizes` has one for each pass of the story, after that of the input.
-pub(super) fn pass_chip(props: &Props, calls: &[Call], index: usize, sizes: &[Size]) -> Html {
+/// The chip of a pass that has not run still takes the focus, so that it can be moved.
+pub(super) fn pass_chip(props: &Props, calls: &[Call], index: usize, place: &Place) -> Html {
     let call = &calls[index];
-    let pass = added_passes(&props.request) + index;
-    // A comparison runs only some of the passes.
-    let moment = props.fresh().filter(|moment| moment.story().passes().get(pass) == Some(call));
-    let start = moment.map(|moment| {
-        let steps = moment.story().steps_of(pass);
-        moment.story().steps_in(steps.clone(), moment.detail).next().unwrap_or(steps.start)
-    });
-    let is_current = moment.is_some_and(|moment| moment.story().steps_of(pass).contains(&moment.shown.step));
+    let &Place { start, is_current, size, ref extras } = place;
     let arguments = if call.arguments.is_empty() { String::new() } else { format!(" ({})", call.arguments.join(", ")) };
 
     let mut rest = calls.to_vec();
     rest.remove(index);
     let remove = props.send.reform(move |_| Action::Pipeline { calls: rest.clone(), show: None });
     html! {
-        <li key={format!("{index} {}", call.pass.id())} class={classes!("chip", is_current.then_some("current"))}>
+        <>
             <button
                 title={call.to_string()}
-                disabled={start.is_none()}
+                aria-disabled={start.is_none().then_some("true")}
                 aria-current={is_current.then_some("step")}
-                onclick={props.send.reform(move |_| Action::Go(start.unwrap_or(0)))}
+                onclick={start.map(|start| props.send.reform(move |_| Action::Go(start)))}
             >
-                {face(format!("{}{arguments}", call.pass.title()), moment.and(sizes.get(pass + 1).copied()))}
+                <b>{call.pass.title()}{arguments}</b>
+                {size_line(size)}
             </button>
             <Menu label={format!("Options of {}", call.pass.title())} face="▾">
                 <p>{call.pass.summary().replace('`', "")}{"."}</p>
                 {argument(props, calls, index)}
                 {settings::of_pass(call.pass, &props.request, &props.send)}
+                {extras.clone()}
                 <button class="wide" aria-label={format!("Remove {call}")} onclick={remove}>{"Remove this pass"}</button>
             </Menu>
-        </li>
+        </>
     }
 }
 

@@ -38,6 +38,8 @@ mod rig;
 mod search;
 mod settings;
 mod shapes;
+mod size;
 mod timeline;
+mod tools;
 mod viewport;
 mod walker;

@@ -1,16 +1,16 @@
 //! The strip below the header: the program and its passes in order, and the things that can be done with them.
 
-use phiscope_engine::{Code, PIPELINE_LIMIT, Pass};
-use phiscope_story::{Request, Run, Selection};
+use phiscope_engine::{Call, PIPELINE_LIMIT, Pass, Purpose};
+use phiscope_story::Request;
 use phiscope_syntax::Notation;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use super::chip::{Size, pass_chip, program_chip};
-use super::header::enter;
-use super::menu::Menu;
+use super::chip::{pass_chip, program_chip};
 use super::moment::Moment;
-use super::rewrite::{added_passes, own_calls, rewrite};
+use super::rewrite::{added_passes, own_calls};
+use super::size::{Size, sizes};
+use super::tools::tools;
 use crate::state::action::Action;
 use crate::state::ids::by_id;
 use crate::state::passes::first_call;
@@ -38,12 +38,35 @@ impl Props {
     }
 }
 
-/// The size of the function before the passes, and after each.
-fn sizes(run: &Run) -> Vec<Size> {
-    let can_run = run.executed(0).is_some();
-    let size =
-        |passes| Size { written: run.story.after(passes).size(), run: can_run.then(|| run.executed(passes)).flatten() };
-    (0..=run.story.passes().len()).map(size).collect()
+/// Where the steps of one chip are in the story.
+pub(super) struct Place {
+    /// The step that the chip goes to. `None` if its pass has not run.
+    pub(super) start: Option<usize>,
+    pub(super) is_current: bool,
+    pub(super) size: Option<Size>,
+    /// What the strip adds to the chip's menu.
+    pub(super) extras: Html,
+}
+
+fn program_place(props: &Props, sizes: &[Size]) -> Place {
+    let is_current = props.fresh().is_some_and(|moment| moment.frame().chapter().steps.start == 0);
+    Place { start: Some(0), is_current, size: sizes.first().copied(), extras: Html::default() }
+}
+
+/// `sizes` has one for each pass of the story, after that of the input.
+fn pass_place(props: &Props, calls: &[Call], index: usize, sizes: &[Size]) -> Place {
+    let pass = added_passes(&props.request) + index;
+    // A comparison runs only some of the passes.
+    let Some(moment) = props.fresh().filter(|moment| moment.story().passes().get(pass) == Some(&calls[index])) else {
+        return Place { start: None, is_current: false, size: None, extras: Html::default() };
+    };
+    let steps = moment.story().steps_of(pass);
+    Place {
+        start: Some(moment.story().steps_in(steps.clone(), moment.detail).next().unwrap_or(steps.start)),
+        is_current: steps.contains(&moment.shown.step),
+        size: sizes.get(pass + 1).copied(),
+        extras: Html::default(),
+    }
 }
 
 #[component]
@@ -52,28 +75,24 @@ pub(crate) fn Pipeline(props: &Props) -> Html {
     let sizes = use_memo(props.fresh().map(|moment| moment.shown.run.clone()), |run| {
         run.as_deref().map(sizes).unwrap_or_default()
     });
+    let program = program_place(props, &sizes);
+    let pass_item = |index: usize| {
+        let place = pass_place(props, &calls, index, &sizes);
+        html! {
+            <li key={format!("{index} {}", calls[index].pass.id())} class={classes!("chip", place.is_current.then_some("current"))}>
+                {pass_chip(props, &calls, index, &place)}
+            </li>
+        }
+    };
     html! {
         <section class="pipeline" aria-label="Pipeline">
             <ol class="scroll">
-                {program_chip(props, sizes.first().copied())}
-                for index in 0..calls.len() { {pass_chip(props, &calls, index, &sizes)} }
+                <li class={classes!("chip", program.is_current.then_some("current"))}>{program_chip(props, &program)}</li>
+                for index in 0..calls.len() { {pass_item(index)} }
             </ol>
             if calls.len() + 2 < PIPELINE_LIMIT { {add_menu(&props.send)} }
             <div class="tools">{tools(props)}</div>
         </section>
-    }
-}
-
-/// The heading under which the menu has a pass.
-fn group(pass: Pass) -> &'static str {
-    if pass.is_optimization() {
-        "Optimize"
-    } else if pass.is_analysis() {
-        "Analyse"
-    } else if pass.leaves() == Code::Any {
-        "Change the graph"
-    } else {
-        "Into SSA and out"
     }
 }
 
@@ -87,70 +106,16 @@ fn add_menu(send: &Callback<Action>) -> Html {
         }
         menu.set_value("");
     };
-    let passes = |title| Pass::ALL.iter().filter(move |&&pass| first_call(pass).is_some() && group(pass) == title);
+    let passes =
+        |purpose| Pass::ALL.iter().filter(move |&&pass| first_call(pass).is_some() && pass.purpose() == purpose);
     html! {
         <select aria-label="Add a pass" {onchange}>
             <option value="" selected=true hidden=true>{"+ Add a pass"}</option>
-            for title in ["Optimize", "Into SSA and out", "Analyse", "Change the graph"] {
-                <optgroup label={title}>
-                    for pass in passes(title) { <option value={pass.id()} title={pass.summary()}>{pass.title()}</option> }
+            for &purpose in Purpose::ALL {
+                <optgroup label={purpose.title()}>
+                    for pass in passes(purpose) { <option value={pass.id()} title={pass.summary()}>{pass.title()}</option> }
                 </optgroup>
             }
         </select>
     }
-}
-
-fn tools(props: &Props) -> Html {
-    let &Props { ref request, ref send, room, is_editing, before_and_after, .. } = props;
-    let toggle_room = |title: &'static str, id: &'static str| {
-        let onclick = enter(send, if room == id { "" } else { id });
-        html! { <button aria-pressed={(room == id).to_string()} {onclick}>{title}</button> }
-    };
-    let is_comparing = request.compare.is_some() && room.is_empty();
-    let edit =
-        send.reform(move |_| if is_editing { Action::StopEditing } else { Action::Select(Selection::default()) });
-    html! {
-        <>
-            if props.has_closed_panes {
-                <button class="quiet" onclick={send.reform(|_| Action::ResetPanes)}>{"Show all panes"}</button>
-            }
-            if props.can_undo {
-                <button class="quiet" title="Undo the last change to the pipeline (Ctrl Z)" onclick={send.reform(|_| Action::Undo)}>
-                    {"Undo"}
-                </button>
-            }
-            {toggle_room("Run", "run")}
-            {toggle_room("Ask why", "why")}
-            <button aria-pressed={is_comparing.to_string()} onclick={send.reform(|_| Action::ToggleComparison)}>{"Compare"}</button>
-            <button aria-pressed={is_editing.to_string()} onclick={edit}>{"Edit graph"}</button>
-            <Menu label="More" face="…">
-                <button
-                    class="wide"
-                    aria-pressed={before_and_after.to_string()}
-                    onclick={send.reform(move |_| Action::BeforeAndAfter(!before_and_after))}
-                >
-                    {"Before and after"}
-                </button>
-                <p class="aside">{"Shows the program as it was before this pass, beside the step."}</p>
-                {apply_button(props)}
-                <p class="aside">{"Replaces the text with what the passes up to this step make of it."}</p>
-            </Menu>
-        </>
-    }
-}
-
-fn apply_button(props: &Props) -> Html {
-    let added = added_passes(&props.request);
-    let changes = props.fresh().is_some_and(|moment| moment.story().bench(moment.shown.step).passes > added);
-
-    let moment = props.fresh().cloned();
-    let request = props.request.clone();
-    let notation = props.notation;
-    let send = props.send.clone();
-    let onclick = move |_| {
-        if let Some(moment) = &moment {
-            send.emit(rewrite(moment, &request, Vec::new(), notation));
-        }
-    };
-    html! { <button class="wide" disabled={!changes} {onclick}>{"Apply to program"}</button> }
 }

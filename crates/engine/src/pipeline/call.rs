@@ -134,6 +134,12 @@ impl Call {
         })
     }
 
+    /// Whether the pass takes this function's language, and its code as it stands. Nothing is run.
+    pub fn admits(&self, function: &Function) -> Result<(), Refusal> {
+        self.check_count()?;
+        self.pass.row().admits(function)
+    }
+
     /// Runs the pass on a function that calls no other.
     pub fn run(&self, function: &mut Function, options: Options, trace: &mut impl Tracer) -> Result<(), Refusal> {
         self.run_in(&[], function, options, trace)
@@ -147,8 +153,7 @@ impl Call {
         options: Options,
         trace: &mut impl Tracer,
     ) -> Result<(), Refusal> {
-        self.check_count()?;
-        self.pass.row().admits(function)?;
+        self.admits(function)?;
         self.pass.dispatch(&self.arguments, Job { function, program, options, trace: &mut Relay::new(trace) })
     }
 }

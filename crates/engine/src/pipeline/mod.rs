@@ -5,6 +5,7 @@ pub(crate) mod call;
 pub(crate) mod facts;
 mod parameter;
 mod pass;
+pub(crate) mod purpose;
 pub(crate) mod row;
 pub(crate) mod table;
 pub(crate) mod trace;

@@ -7,6 +7,7 @@ use phiscope_ir::{Function, Violation};
 use crate::base::options::{Exit, Form, Options};
 use crate::construct::{mem2reg, ssa};
 use crate::pipeline::parameter;
+use crate::pipeline::purpose::Purpose;
 use crate::pipeline::row::{Code, Role};
 use crate::pipeline::table::Pass;
 
@@ -31,6 +32,11 @@ impl Pass {
     /// The name that people see.
     pub fn title(self) -> &'static str {
         self.row().title
+    }
+
+    /// What it is for.
+    pub fn purpose(self) -> Purpose {
+        self.row().purpose
     }
 
     /// What it does, in one line with no full stop.

@@ -5,10 +5,12 @@ use phiscope_ir::{Function, Violation, verify, verify_out_of_ssa, verify_ssa};
 use crate::base::options::Options;
 use crate::base::refusal::Refusal;
 use crate::pipeline::parameter::Shape;
+use crate::pipeline::purpose::Purpose;
 
 pub(super) struct Row {
     pub(super) id: &'static str,
     pub(super) title: &'static str,
+    pub(super) purpose: Purpose,
     pub(super) summary: &'static str,
     pub(super) parameters: &'static [Shape],
     pub(super) role: Role,

@@ -6,7 +6,7 @@
 macro_rules! passes {
     ($(
         $pass:ident($($argument:ident: $parameter:ident),*) {
-            id: $id:literal, title: $title:literal,
+            id: $id:literal, title: $title:literal, purpose: $purpose:ident,
             summary: $summary:literal,
             role: $role:ident, needs: $needs:ident, leaves: $leaves:ident, refuses: [$($exclusion:ident),*],
             run: |$job:ident| $run:expr,
@@ -34,6 +34,7 @@ macro_rules! passes {
                     $(Pass::$pass => &Row {
                         id: $id,
                         title: $title,
+                        purpose: Purpose::$purpose,
                         summary: $summary,
                         parameters: &[$(parameter::$parameter.shape),*],
                         role: Role::$role,

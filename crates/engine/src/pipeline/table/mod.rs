@@ -1,9 +1,9 @@
 //! The table of passes. Dispatch, `--help`, the verifier that follows a pass, the page's menus and the tests all read
 //! it.
 //!
-//! A row starts with the pass's parameters, whose kinds are in `parameter`. It says which code the pass needs and
-//! which it leaves, which languages it refuses, and what runs it. A pass that brings new phases or events lists them
-//! last; a later row may use them too. New rows go at the end, because a pass's place in `Pass` is released.
+//! A row starts with the pass's parameters, whose kinds are in `parameter`. It says what the pass is for, which code it
+//! needs and which it leaves, which languages it refuses, and what runs it. A pass that brings new phases or events lists
+//! them last; a later row may use them too. New rows go at the end, because a pass's place in `Pass` is released.
 
 mod exclusions;
 mod expand;
@@ -18,6 +18,7 @@ use crate::construct::chains::Goal;
 use crate::construct::{braun, chains, mem2reg, place, registers, rename, ssa, walk};
 use crate::optimize::{copies, dce, gvn, licm, prune, rounds, sccp, shortcut};
 use crate::pipeline::parameter::{self, Arguments};
+use crate::pipeline::purpose::Purpose;
 use crate::pipeline::row::{Code, Job, Role, Row};
 use crate::reshape::{connect, duplicate, exit, jumps, merge, reducible, spill, split, unreachable, weights};
 use crate::{allocate, destruct, reshape};
@@ -25,8 +26,8 @@ use expand::{conversions, passes};
 
 passes! {
     Ssa() {
-        id: "ssa", title: "Build SSA",
-        summary: "Build SSA form",
+        id: "ssa", title: "Build SSA", purpose: IntoSsa,
+        summary: "SSA construction: give each assignment a name of its own, with phis where values meet",
         role: Transformation, needs: Any, leaves: Ssa, refuses: [LLVM_IS_SSA],
         run: |job| ssa::run(job.function, job.options, job.trace)?,
         phases: {
@@ -69,8 +70,8 @@ passes! {
         },
     }
     Mem2Reg() {
-        id: "mem2reg", title: "Promote slots",
-        summary: "Promote the stack slots of LLVM IR",
+        id: "mem2reg", title: "Promote slots", purpose: IntoSsa,
+        summary: "Turn the stack slots of LLVM IR into names in SSA form",
         role: Transformation, needs: Any, leaves: Ssa, refuses: [ALL_BUT_LLVM],
         run: |job| mem2reg::run(job.function, job.options, job.trace)?,
         phases: {
@@ -84,7 +85,7 @@ passes! {
         events: { Slots(mem2reg::slots::Event), Promote(mem2reg::promote::Event), Fold(mem2reg::fold::Event), },
     }
     Spill(var: NAME, reloads: BLOCKS) {
-        id: "spill", title: "Spill a value",
+        id: "spill", title: "Spill a value", purpose: OutOfSsa,
         summary: "Store a value, and reload it in those blocks",
         role: Transformation, needs: Any, leaves: Any, refuses: [LLVM_ASSIGNS_ONCE],
         run: |job| spill::run(job.function, var, &reloads, job.trace)?,
@@ -95,7 +96,7 @@ passes! {
         events: { Spill(spill::Event), },
     }
     Repair() {
-        id: "repair", title: "Repair SSA",
+        id: "repair", title: "Repair SSA", purpose: IntoSsa,
         summary: "Restore SSA form for names with several definitions",
         role: Transformation, needs: Any, leaves: Ssa, refuses: [LLVM_IS_SSA],
         run: |job| braun::repair::run(job.function, job.trace)?,
@@ -109,8 +110,8 @@ passes! {
         },
     }
     OutOfSsa() {
-        id: "out-of-ssa", title: "Leave SSA",
-        summary: "Leave SSA form, and meet a machine's register constraints",
+        id: "out-of-ssa", title: "Leave SSA", purpose: OutOfSsa,
+        summary: "SSA destruction: replace the phis with copies, and meet a machine's register constraints",
         role: Transformation, needs: Any, leaves: NoPhis, refuses: [LLVM_HAS_NO_COPIES],
         run: |job| destruct::run(job.function, job.options, job.trace)?,
         phases: {
@@ -124,8 +125,8 @@ passes! {
         events: { Leave(destruct::event::Event), },
     }
     SplitCriticalEdges() {
-        id: "split-critical-edges", title: "Split critical edges",
-        summary: "Put a block on each edge from a split to a merge",
+        id: "split-critical-edges", title: "Split critical edges", purpose: Reshaping,
+        summary: "Put a block on each edge that leads from a branch to a join",
         role: Transformation, needs: Any, leaves: Any, refuses: [],
         run: |job| split::critical(job.function, job.trace),
         phases: {
@@ -135,32 +136,32 @@ passes! {
         events: { Reshape(reshape::Event), },
     }
     MergeBlocks() {
-        id: "merge-blocks", title: "Merge blocks",
-        summary: "Merge each block with its only successor where it can be, heaviest edge first",
+        id: "merge-blocks", title: "Merge blocks", purpose: Reshaping,
+        summary: "Merge each block with its only successor, where nothing else leads there",
         role: Transformation, needs: Any, leaves: Any, refuses: [],
         run: |job| merge::all(job.function, job.trace),
     }
     RemoveUnreachable() {
-        id: "remove-unreachable", title: "Remove unreachable blocks",
+        id: "remove-unreachable", title: "Remove unreachable blocks", purpose: Reshaping,
         summary: "Remove the blocks that the entry does not reach",
         role: Transformation, needs: Any, leaves: Any, refuses: [],
         run: |job| unreachable::remove(job.function, job.trace)?,
     }
     EliminateJumps() {
-        id: "eliminate-jumps", title: "Eliminate jumps",
+        id: "eliminate-jumps", title: "Eliminate jumps", purpose: Reshaping,
         summary: "Move blocks so that jumps become fall-throughs, heaviest edge first",
         role: Transformation, needs: Any, leaves: Any, refuses: [LLVM_NEVER_FALLS],
         run: |job| jumps::eliminate_all(job.function, job.trace),
     }
     InsertJumps() {
-        id: "insert-jumps", title: "Insert jumps",
+        id: "insert-jumps", title: "Insert jumps", purpose: Reshaping,
         summary: "Turn every fall-through into a jump",
         role: Transformation, needs: Any, leaves: Any, refuses: [LLVM_NEVER_FALLS],
         run: |job| jumps::insert_all(job.function, job.trace),
     }
     TailDuplicate(region: REGION) {
-        id: "tail-duplicate", title: "Duplicate tails",
-        summary: "Copy a region's blocks for its side entries; with no region, make the graph reducible",
+        id: "tail-duplicate", title: "Duplicate tails", purpose: Reshaping,
+        summary: "Copy blocks until each loop has one entry, or until a given region has",
         role: Transformation, needs: Any, leaves: Any, refuses: [LLVM_TYPES_UNREAD],
         run: |job| match region {
             Some((root, edges)) => duplicate::region(job.function, root, &edges, job.trace)?,
@@ -168,49 +169,49 @@ passes! {
         },
     }
     SplitEdge(edge: EDGE, jumps: JUMP) {
-        id: "split-edge", title: "Split an edge",
+        id: "split-edge", title: "Split an edge", purpose: Reshaping,
         summary: "Put a block on one edge; a block's arms count from 0",
         role: Transformation, needs: Any, leaves: Any, refuses: [],
         run: |job| split::one(job.function, edge, jumps, job.trace)?,
     }
     MergeBlock(block: BLOCK) {
-        id: "merge-block", title: "Merge two blocks",
+        id: "merge-block", title: "Merge two blocks", purpose: Reshaping,
         summary: "Merge one block with its only successor",
         role: Transformation, needs: Any, leaves: Any, refuses: [],
         run: |job| merge::one(job.function, block, job.trace)?,
     }
     EliminateJump(block: BLOCK) {
-        id: "eliminate-jump", title: "Eliminate a jump",
+        id: "eliminate-jump", title: "Eliminate a jump", purpose: Reshaping,
         summary: "Turn one block's jump into a fall-through",
         role: Transformation, needs: Any, leaves: Any, refuses: [LLVM_NEVER_FALLS],
         run: |job| jumps::eliminate_one(job.function, block, job.trace)?,
     }
     InsertJump(block: BLOCK) {
-        id: "insert-jump", title: "Insert a jump",
+        id: "insert-jump", title: "Insert a jump", purpose: Reshaping,
         summary: "Turn one block's fall-through into a jump",
         role: Transformation, needs: Any, leaves: Any, refuses: [LLVM_NEVER_FALLS],
         run: |job| jumps::insert_one(job.function, block, job.trace)?,
     }
     Retarget(edge: EDGE, to: TARGET) {
-        id: "retarget", title: "Lead an edge elsewhere",
+        id: "retarget", title: "Lead an edge elsewhere", purpose: Reshaping,
         summary: "Lead an edge to another block",
         role: Transformation, needs: Any, leaves: Any, refuses: [LLVM_TYPES_UNREAD],
         run: |job| connect::retarget(job.function, edge, to, job.trace)?,
     }
     AddEdge(from: BLOCK, to: OPTIONAL_TARGET) {
-        id: "add-edge", title: "Add an edge",
+        id: "add-edge", title: "Add an edge", purpose: Reshaping,
         summary: "Add an edge, to a new block if no target is given",
         role: Transformation, needs: Any, leaves: Any, refuses: [LLVM_TYPES_UNREAD, BRIL_HAS_NO_BRANCH],
         run: |job| connect::add_edge(job.function, from, to, job.trace)?,
     }
     Weigh(inputs: INPUTS) {
-        id: "weigh", title: "Weigh edges",
+        id: "weigh", title: "Weigh edges", purpose: Reshaping,
         summary: "Run the program, and weigh each edge by how often it is taken",
         role: Transformation, needs: Any, leaves: Any, refuses: [LLVM_IS_NOT_RUN],
         run: |job| weights::weigh(job.function, job.program, &inputs, job.trace)?,
     }
     AddExit() {
-        id: "add-exit", title: "Add an exit",
+        id: "add-exit", title: "Add an exit", purpose: Reshaping,
         summary: "Add one block that every return leads to",
         role: Transformation, needs: Any, leaves: Any, refuses: [],
         run: |job| exit::add(job.function, Exit::Block, job.trace),
@@ -221,14 +222,14 @@ passes! {
         events: { Exit(exit::Event), },
     }
     AddExitEdge() {
-        id: "add-exit-edge", title: "Add an exit and its edge",
-        summary: "Add that block, and an edge to it from the entry",
+        id: "add-exit-edge", title: "Add an exit and its edge", purpose: Reshaping,
+        summary: "Add one block that every return leads to, and an edge to it from the entry",
         role: Transformation, needs: Any, leaves: Any, refuses: [],
         run: |job| exit::add(job.function, Exit::Edge, job.trace),
     }
     Loops() {
-        id: "loops", title: "Find loops",
-        summary: "Classify edges and find loops",
+        id: "loops", title: "Find loops", purpose: Loops,
+        summary: "Classify the edges, and find the loops and how they nest",
         role: Analysis, needs: Any, leaves: Any, refuses: [],
         run: |job| loops::run(job.function, job.options, job.trace)?,
         phases: {
@@ -238,8 +239,8 @@ passes! {
         events: { Loops(loops::Event), },
     }
     ControlDependence() {
-        id: "control-dependence", title: "Control dependence",
-        summary: "Find post-dominators and control dependence",
+        id: "control-dependence", title: "Control dependence", purpose: Dependences,
+        summary: "Find the post-dominators, and the branches that decide whether each block runs",
         role: Analysis, needs: Any, leaves: Any, refuses: [],
         run: |job| control::find(job.function, job.trace)?,
         phases: {
@@ -251,8 +252,8 @@ passes! {
         events: { Control(control::Event), },
     }
     SparseGraph(subject: SUBJECT) {
-        id: "sparse-graph", title: "Sparse graph",
-        summary: "Find a variable's sparse evaluation graph",
+        id: "sparse-graph", title: "Sparse graph", purpose: Dependences,
+        summary: "Keep only the blocks that matter to one variable: its sparse evaluation graph",
         role: Analysis, needs: Any, leaves: Any, refuses: [],
         run: |job| chains::run(job.function, subject.as_deref(), Goal::SparseGraph, job.options, job.trace)?,
         phases: {
@@ -272,14 +273,14 @@ passes! {
         events: { Chains(chains::Event), Scaffolding(chains::Scaffolding), },
     }
     Chains(subject: SUBJECT) {
-        id: "chains", title: "Factored chains",
+        id: "chains", title: "Factored chains", purpose: Dependences,
         summary: "Find the factored use and redefinition chains of a variable or array",
         role: Analysis, needs: Any, leaves: Any, refuses: [],
         run: |job| chains::run(job.function, subject.as_deref(), Goal::FactoredChains, job.options, job.trace)?,
     }
     Sccp() {
-        id: "sccp", title: "Find constants",
-        summary: "Put constants for names, fold branches, and remove the blocks that no run reaches",
+        id: "sccp", title: "Find constants", purpose: Optimizing,
+        summary: "Constant propagation: fold constants and branches, and remove the blocks that no run reaches",
         role: Optimization, needs: Ssa, leaves: Ssa, refuses: [],
         run: |job| sccp::run(job.function, job.options, job.trace)?,
         phases: {
@@ -296,8 +297,8 @@ passes! {
         events: { Constants(sccp::Event), Substitute(sccp::rewrite::Event), Prune(prune::Event), },
     }
     PropagateCopies() {
-        id: "propagate-copies", title: "Propagate copies",
-        summary: "Give the source of each copy, and of each phi with one value, to its uses",
+        id: "propagate-copies", title: "Propagate copies", purpose: Optimizing,
+        summary: "Copy propagation: make the uses of a copy, or of a phi with one value, read its source",
         role: Optimization, needs: Ssa, leaves: Ssa, refuses: [],
         run: |job| copies::run(job.function, job.trace)?,
         phases: {
@@ -307,8 +308,8 @@ passes! {
         events: { Copies(copies::Event), },
     }
     Dce(removes_loops: LOOPS) {
-        id: "dce", title: "Remove dead code",
-        summary: "Remove what no effect depends on; with `loops`, useless loops too",
+        id: "dce", title: "Remove dead code", purpose: Optimizing,
+        summary: "Dead code elimination: remove what no effect depends on, and on request useless `loops`",
         role: Optimization, needs: Ssa, leaves: Ssa, refuses: [],
         run: |job| dce::run(job.function, removes_loops, job.trace)?,
         phases: {
@@ -320,8 +321,8 @@ passes! {
         events: { Mark(dce::Event), Sweep(dce::sweep::Event), },
     }
     Gvn() {
-        id: "gvn", title: "Reuse values",
-        summary: "Number the values down the dominator tree, and compute none of them twice",
+        id: "gvn", title: "Reuse values", purpose: Optimizing,
+        summary: "Global value numbering: compute no common subexpression twice",
         role: Optimization, needs: Ssa, leaves: Ssa, refuses: [],
         run: |job| gvn::run(job.function, job.trace)?,
         phases: {
@@ -331,8 +332,8 @@ passes! {
         events: { Values(gvn::Event), },
     }
     Licm() {
-        id: "licm", title: "Hoist from loops",
-        summary: "Move what is the same in every turn of a loop to its preheader",
+        id: "licm", title: "Hoist from loops", purpose: Loops,
+        summary: "Loop-invariant code motion: move what is the same in every turn to the preheader",
         role: Optimization, needs: Ssa, leaves: Ssa, refuses: [],
         run: |job| licm::run(job.function, job.trace)?,
         phases: {
@@ -344,8 +345,8 @@ passes! {
         events: { Invariants(licm::Event), Hoist(licm::hoist::Event), },
     }
     Optimize() {
-        id: "optimize", title: "Optimize",
-        summary: "Run those five and tidy the graph, in rounds until nothing changes",
+        id: "optimize", title: "Optimize", purpose: Optimizing,
+        summary: "Run the optimizations and tidy the graph, in rounds until nothing changes",
         role: Optimization, needs: Ssa, leaves: Ssa, refuses: [],
         run: |job| rounds::run(job.function, job.options, job.trace)?,
         phases: {
@@ -357,8 +358,8 @@ passes! {
         events: { Shortcut(shortcut::Event), Settled(rounds::Settled), },
     }
     Dataflow(problem: PROBLEM) {
-        id: "dataflow", title: "Dataflow",
-        summary: "Solve `reaching`, `live`, `available` or `constants` by iteration",
+        id: "dataflow", title: "Dataflow", purpose: Dependences,
+        summary: "Find `reaching` definitions, `live` variables, `available` expressions or `constants` by iteration",
         role: Analysis, needs: Any, leaves: Any, refuses: [],
         run: |job| dataflow::run(job.function, problem, job.options, job.trace)?,
         phases: {
@@ -373,7 +374,7 @@ passes! {
         events: { Dataflow(dataflow::Event), },
     }
     DefUse() {
-        id: "def-use", title: "Def-use chains",
+        id: "def-use", title: "Def-use chains", purpose: Dependences,
         summary: "Link each definition to each use that it reaches, and count the links",
         role: Analysis, needs: Any, leaves: Any, refuses: [],
         run: |job| dataflow::chains::run(job.function, job.trace)?,
@@ -384,7 +385,7 @@ passes! {
         events: { DefUse(dataflow::chains::Link), },
     }
     Interference() {
-        id: "interference", title: "Live ranges",
+        id: "interference", title: "Live ranges", purpose: OutOfSsa,
         summary: "Find the live ranges, the pressure at each line and the interference graph",
         role: Analysis, needs: Any, leaves: Any, refuses: [],
         run: |job| interference::run(job.function, job.trace)?,
@@ -395,8 +396,8 @@ passes! {
         events: { Ranges(interference::Event), },
     }
     Allocate(registers: REGISTERS) {
-        id: "allocate", title: "Allocate registers",
-        summary: "Leave SSA form in K registers, and spill what does not fit",
+        id: "allocate", title: "Allocate registers", purpose: OutOfSsa,
+        summary: "Register allocation: leave SSA form in K registers, and spill what does not fit",
         role: Transformation, needs: Any, leaves: NoPhis, refuses: [LLVM_HAS_NO_REGISTERS, BRIL_HAS_NO_REGISTERS],
         run: |job| allocate::run(job.function, registers, job.options, job.trace)?,
         phases: {

@@ -1,0 +1,28 @@
+//! How large the function is at a chip, and how much work it does.
+
+use phiscope_story::Run;
+use yew::prelude::*;
+
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    /// How many instructions the function has, and how many it runs, if it can run.
+    written: usize,
+    run: Option<u64>,
+}
+
+/// The size of the function before the passes, and after each.
+pub(super) fn sizes(run: &Run) -> Vec<Size> {
+    let can_run = run.executed(0).is_some();
+    let size =
+        |passes| Size { written: run.story.after(passes).size(), run: can_run.then(|| run.executed(passes)).flatten() };
+    (0..=run.story.passes().len()).map(size).collect()
+}
+
+/// The second line of a chip.
+pub(super) fn size_line(size: Option<Size>) -> Html {
+    let words = size.map_or(String::new(), |Size { written, run }| {
+        let run = run.map_or(String::new(), |run| format!(", {run} run"));
+        format!("{written} instruction{}{run}", if written == 1 { "" } else { "s" })
+    });
+    html! { <small>{words}</small> }
+}

@@ -1,0 +1,65 @@
+//! The buttons at the end of the strip: the things that can be done with the program and its passes.
+
+use phiscope_story::Selection;
+use yew::prelude::*;
+
+use super::header::enter;
+use super::menu::Menu;
+use super::pipeline::Props;
+use super::rewrite::{added_passes, rewrite};
+use crate::state::action::Action;
+
+pub(super) fn tools(props: &Props) -> Html {
+    let &Props { ref request, ref send, room, is_editing, before_and_after, .. } = props;
+    let toggle_room = |title: &'static str, id: &'static str| {
+        let onclick = enter(send, if room == id { "" } else { id });
+        html! { <button aria-pressed={(room == id).to_string()} {onclick}>{title}</button> }
+    };
+    let is_comparing = request.compare.is_some() && room.is_empty();
+    let edit =
+        send.reform(move |_| if is_editing { Action::StopEditing } else { Action::Select(Selection::default()) });
+    html! {
+        <>
+            if props.has_closed_panes {
+                <button class="quiet" onclick={send.reform(|_| Action::ResetPanes)}>{"Show all panes"}</button>
+            }
+            if props.can_undo {
+                <button class="quiet" title="Undo the last change to the pipeline (Ctrl Z)" onclick={send.reform(|_| Action::Undo)}>
+                    {"Undo"}
+                </button>
+            }
+            {toggle_room("Run", "run")}
+            {toggle_room("Ask why", "why")}
+            <button aria-pressed={is_comparing.to_string()} onclick={send.reform(|_| Action::ToggleComparison)}>{"Compare"}</button>
+            <button aria-pressed={is_editing.to_string()} onclick={edit}>{"Edit graph"}</button>
+            <Menu label="More" face="…">
+                <button
+                    class="wide"
+                    aria-pressed={before_and_after.to_string()}
+                    onclick={send.reform(move |_| Action::BeforeAndAfter(!before_and_after))}
+                >
+                    {"Before and after"}
+                </button>
+                <p class="aside">{"Shows the program as it was before this pass, beside the step."}</p>
+                {apply_button(props)}
+                <p class="aside">{"Replaces the text with what the passes up to this step make of it."}</p>
+            </Menu>
+        </>
+    }
+}
+
+fn apply_button(props: &Props) -> Html {
+    let added = added_passes(&props.request);
+    let changes = props.fresh().is_some_and(|moment| moment.story().bench(moment.shown.step).passes > added);
+
+    let moment = props.fresh().cloned();
+    let request = props.request.clone();
+    let notation = props.notation;
+    let send = props.send.clone();
+    let onclick = move |_| {
+        if let Some(moment) = &moment {
+            send.emit(rewrite(moment, &request, Vec::new(), notation));
+        }
+    };
+    html! { <button class="wide" disabled={!changes} {onclick}>{"Apply to program"}</button> }
+}
