@@ -38,12 +38,12 @@ test("the DJ graph, Braun and maximal form are stepped to their ends", async ({ 
 });
 
 test("loops and control dependence are stepped to their ends", async ({ site }) => {
-  await site.choose("Add a pass", "Control dependence");
+  await site.addPass("Control dependence");
   await site.press("Dependence");
   await site.stepUntil("So B5 depends on B3");
   await site.stepUntil("The analysis is complete");
   await site.choose("Examples", "A loop with two entries");
-  await site.choose("Add a pass", "Find loops");
+  await site.addPass("Find loops");
   await site.press("Loops");
   await site.stepUntil("the path start → right gets into that cycle without passing left");
   await expect(site.graph.locator(".word")).toHaveText(["forward", "retreating"]);

@@ -24,7 +24,9 @@ test("a variable is found block by block, and a loop collapses", async ({ site, 
   await expect(site.graph.locator("text.name")).toHaveText(["B1", "B2", "B4"]);
   await expect(site.block("B2")).toContainText("a loop of 5 blocks");
   await site.block("B2").locator(".fold").click();
-  await site.choose("Layout", "Curved");
+  await site.press("Layout");
+  await site.press("Curved");
+  await expect(page.getByRole("button", { name: "Curved" })).toHaveAttribute("aria-pressed", "true");
   await expect(site.graph.locator(".block")).toHaveCount(7);
 });
 

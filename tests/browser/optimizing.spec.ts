@@ -23,8 +23,8 @@ test("the end of SSA offers constants, whose steps mark the graph, and the chips
 });
 
 test("dead code takes the loop too if its chip says so, and the run matches on effects", async ({ site }) => {
-  await site.choose("Add a pass", "Optimize");
-  await site.choose("Add a pass", "Remove dead code");
+  await site.addPass("Optimize");
+  await site.addPass("Remove dead code");
   await site.option("Useless loops", "Go too", "Remove dead code");
   await site.press("Last step");
   await expect(site.code).toHaveText(["print 1", "return"]);
@@ -35,7 +35,7 @@ test("dead code takes the loop too if its chip says so, and the run matches on e
 
 test("a pass that lacks SSA form offers to build it", async ({ site }) => {
   await site.removePass("Build SSA");
-  await site.choose("Add a pass", "Reuse values");
+  await site.addPass("Reuse values");
   await expect(site.narration).toContainText("SSA form");
   await site.press("Build SSA before it");
   await expect(site.region("Pipeline").getByRole("listitem")).toContainText(["Your", "Build SSA", "Reuse values"]);

@@ -79,12 +79,14 @@ test("a machine's description is edited, with errors in place", async ({ site, p
   await description.press("d");
   await expect(site.region("Roles and constraints")).toContainText("d = -d reads and writes it");
   await page.reload();
+  await site.press("Choose a machine");
   await expect(page.getByRole("combobox", { name: "Machine" })).toHaveValue("own");
 });
 
-test("the menu adds a pass by its title, and leaves out those that need arguments", async ({ site, page }) => {
+test("the picker adds a pass by its title, and leaves out those that need arguments", async ({ site, page }) => {
   await site.press("Edit graph");
-  await site.choose("Add a pass", "Split critical edges");
+  await site.addPass("Split critical edges");
   await expect(page.getByRole("button", { name: "Options of Split critical edges" })).toBeVisible();
-  await expect(page.getByRole("combobox", { name: "Add a pass" })).not.toContainText("Split an edge");
+  await site.press("Add a pass");
+  await expect(page.getByRole("listbox", { name: "Passes" })).not.toContainText("Split an edge");
 });

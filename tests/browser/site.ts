@@ -74,6 +74,18 @@ export class Site {
     await this.press("More");
   }
 
+  /** Adds a pass by its title: at the end, or before the pass with the title `before`. */
+  async addPass(title: string, before?: string): Promise<void> {
+    await this.press(before ? `Insert a pass before ${before}` : "Add a pass");
+    await this.page.getByRole("listbox", { name: "Passes" }).locator("b").getByText(title, { exact: true }).click();
+  }
+
+  async machine(title: string): Promise<void> {
+    await this.press("Choose a machine");
+    await this.choose("Machine", title);
+    await this.press("Choose a machine");
+  }
+
   async removePass(title) {
     await this.press(`Options of ${title}`);
     await this.press(/^Remove [a-z]/);

@@ -41,7 +41,7 @@ test("an edited machine outlives an example", async ({ site, page }) => {
   await site.tab("Machine");
   await description.pressSequentially("# mine\n");
   await site.choose("Examples", "The swap");
-  await site.choose("Machine", "Own machine");
+  await site.machine("Own machine");
   await site.tab("Machine");
   await expect(description).toContainText("# mine");
 });

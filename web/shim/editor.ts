@@ -99,7 +99,11 @@ export class Editor {
         highlighting,
         litField,
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+        EditorView.contentAttributes.of({
+          "aria-label": label,
+          "aria-description": "Tab indents, and Escape leaves the editor.",
+          tabindex: "0",
+        }),
         EditorView.updateListener.of((update): void => {
           if (!update.docChanged) return;
           const text = update.state.doc.toString();

@@ -2,6 +2,7 @@
 
 use phiscope_story::classroom::{Choice, Lockstep, MISTAKES, Mistake};
 use phiscope_story::{Mention, Story};
+use phiscope_syntax::Language;
 use yew::prelude::*;
 
 use super::props::Props;
@@ -64,27 +65,38 @@ pub(super) fn view(props: &Props) -> Html {
             question = ask(choice, &original.story, choices.len(), &change);
         }
         sides = html! {
-            <div class="sides">
-                {side("Original", lockstep, &original.story, 0, step)}
-                {side("Transformed", lockstep, &transformed.story, 1, step)}
-            </div>
+            <>
+                <p class="about-output">
+                    {about_output([0, 1].map(|side| lockstep.output(side, step)))}
+                    if let Some(line) = lockstep.output(1, step).last() { <span>{" Last: "}<code>{line}</code></span> }
+                </p>
+                <div class="sides">
+                    {side("Original", lockstep, &original.story, 0, step)}
+                    {side("Transformed", lockstep, &transformed.story, 1, step)}
+                </div>
+            </>
         };
     }
 
+    let is_llvm = props.ready().is_some_and(|shown| shown.run.program.language() == Language::Llvm);
+    // A mistake that is on may be the very reason why nothing runs, so its switch stays.
+    let is_stuck = matches!(props.visit.work, Work::Refused(_)) && (mistake.is_empty() || *is_off);
     html! {
         <div class="scroll body" tabindex="0">
             if !lesson.is_empty() {
                 <button class="primary" onclick={back}>{"‹ Back to the lesson"}</button>
             }
-            <label class="row">
-                {"Arguments"}
-                <input
-                    type="text"
-                    value={arguments.clone()}
-                    placeholder="3 4, or x=3"
-                    onchange={change.reform(|event| Change::Arguments(input_value(event)))}
-                />
-            </label>
+            if !is_llvm {
+                <label class="row">
+                    {"Arguments"}
+                    <input
+                        type="text"
+                        value={arguments.clone()}
+                        placeholder="3 4, or x=3"
+                        onchange={change.reform(|event| Change::Arguments(input_value(event)))}
+                    />
+                </label>
+            }
             {question}
             if !choices.is_empty() {
                 <button class="wide" onclick={change.reform(|_| Change::ChooseAgain)}>
@@ -92,8 +104,15 @@ pub(super) fn view(props: &Props) -> Html {
                 </button>
             }
             {sides}
-            <h3>{"Break it"}</h3>
-            for each in MISTAKES { {switch(props, each, mistake == each.id && !is_off, *example && mistake == each.id, &change)} }
+            if is_stuck {
+                <details>
+                    <summary>{"Break an example instead"}</summary>
+                    for each in MISTAKES { <div class="row switch-row">{each.title}{example_button(props, each, false)}</div> }
+                </details>
+            } else {
+                <h3>{"Break it"}</h3>
+                for each in MISTAKES { {switch(props, each, mistake == each.id && !is_off, *example && mistake == each.id, &change)} }
+            }
         </div>
     }
 }
@@ -123,37 +142,56 @@ fn ask(choice: &Choice, story: &Story, made: usize, change: &Callback<Change>) -
 
 fn switch(props: &Props, mistake: &'static Mistake, is_on: bool, has_example: bool, change: &Callback<Change>) -> Html {
     let onchange = change.reform(|_| Change::ToggleMistake(mistake.id));
-    let lesson = if let Room::Run { lesson, .. } = &props.visit.room { lesson.clone() } else { String::new() };
     html! {
         <div class="row switch-row">
             <label><input type="checkbox" role="switch" checked={is_on} {onchange} />{mistake.title}</label>
-            <button
-                class="quiet"
-                aria-label={format!("Example: {}", mistake.title)}
-                aria-pressed={has_example.to_string()}
-                onclick={props.sends(move || RoomAction::Enter(Some(Room::example_of(mistake, lesson.clone()))))}
-            >
-                {"Example"}
-            </button>
+            {example_button(props, mistake, has_example)}
         </div>
     }
 }
 
+fn example_button(props: &Props, mistake: &'static Mistake, is_shown: bool) -> Html {
+    let lesson = if let Room::Run { lesson, .. } = &props.visit.room { lesson.clone() } else { String::new() };
+    html! {
+        <button
+            class="quiet"
+            aria-label={format!("Example: {}", mistake.title)}
+            aria-pressed={is_shown.to_string()}
+            onclick={props.sends(move || RoomAction::Enter(Some(Room::example_of(mistake, lesson.clone()))))}
+        >
+            {"Example"}
+        </button>
+    }
+}
+
+/// Says whether the two outputs agree, which the eye cannot tell from their last lines.
+fn about_output([original, transformed]: [&[String]; 2]) -> String {
+    let shared = original.iter().zip(transformed).take_while(|(ours, theirs)| ours == theirs).count();
+    match (original.len() > shared, transformed.len() > shared) {
+        (true, true) => format!("The outputs differ at line {}.", shared + 1),
+        (true, false) => "The original has printed more.".to_owned(),
+        (false, true) => "The original has printed less.".to_owned(),
+        (false, false) if shared == 0 => "Nothing has been printed.".to_owned(),
+        (false, false) if shared == 1 => "Both have printed the same line.".to_owned(),
+        (false, false) => format!("Both have printed the same {shared} lines."),
+    }
+}
+
+/// The output comes first, since the two sides have different numbers of names, and it must be level on both.
 fn side(title: &'static str, lockstep: &Lockstep, story: &Story, side: usize, step: usize) -> Html {
     let output = lockstep.output(side, step);
     let last_lines = &output[output.len().saturating_sub(ROW_LIMIT)..];
     html! {
         <section aria-label={title}>
             <h3>{title}</h3>
-            <ul aria-label="Values">
+            <h4>{"Printed"}</h4>
+            <div class="printed" role="group" aria-label="Printed" tabindex="0"><pre>{last_lines.join("\n")}</pre></div>
+            <h4>{"Values"}</h4>
+            <ul aria-label="Values" tabindex="0">
                 for (var, value) in lockstep.values(side, step).into_iter().take(ROW_LIMIT) {
                     <li>{piece(&story.name(var), Mention::Nothing)}{" = "}{value}</li>
                 }
             </ul>
-            if !last_lines.is_empty() {
-                <h4>{"Printed"}</h4>
-                <pre>{last_lines.join("\n")}</pre>
-            }
         </section>
     }
 }

@@ -1,7 +1,7 @@
 //! What a click on the flow graph does. It folds a loop, asks about a phi, answers a question, or picks what to edit.
 
 use cranelift_entity::EntityRef;
-use phiscope_ir::{Block, Inst};
+use phiscope_ir::{Block, Inst, Op};
 use phiscope_story::{Mention, Selection, Story};
 use web_sys::Element;
 
@@ -14,7 +14,7 @@ use crate::state::toggle;
 /// What a click on the graph is for.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Clicks {
-    /// A phi asks why.
+    /// A phi asks why. In a bare graph, a block is picked.
     Exploring,
     Editing,
     /// A phi asks why, and a block is picked.
@@ -42,9 +42,24 @@ pub(super) fn click(target: &Element, moment: &Moment, selection: Option<Selecti
 
     match clicks {
         Clicks::Asking | Clicks::Answering => Some(Action::Room(RoomAction::Pick(block_at(target, moment.story())?))),
+        // A presentation has no panel that tells of the picks, or puts them away.
+        Clicks::Exploring if is_bare(moment) && !dom::is_within(target, ".presenting") => {
+            let block = block_at(target, moment.story())?;
+            let mut selection = Selection::default();
+            selection.blocks.push(block);
+            moment.story().bench(moment.shown.step).function.has_block(block).then_some(Action::Select(selection))
+        }
         Clicks::Exploring => None,
         Clicks::Editing => Some(Action::Select(reselect(target, moment, selection)?)),
     }
+}
+
+/// Whether the program is only blocks and edges, and at most says which blocks assign or use a variable. A comparison
+/// takes no picks, so none of its graphs counts.
+pub(super) fn is_bare(moment: &Moment) -> bool {
+    let input = moment.story().after(0);
+    let is_mark = |inst| matches!(input.inst(inst).op, Op::Unknown | Op::Use | Op::Branch | Op::Jump | Op::Return);
+    input.blocks().len() > 1 && input.instructions().all(is_mark) && moment.shown.run.comparison.is_none()
 }
 
 fn phi_at(target: &Element) -> Option<Inst> {

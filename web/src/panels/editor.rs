@@ -108,7 +108,7 @@ pub(crate) fn Editor(props: &Props) -> Html {
     });
     html! {
         <>
-            <div class="editor" ref={parent} />
+            <div class="editor" ref={parent}><p class="way-out" aria-hidden="true">{"Escape leaves the editor"}</p></div>
             <ul class="messages" aria-label="Messages" aria-live="polite">{Html::clone(&list)}</ul>
         </>
     }

@@ -7,16 +7,16 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::camera::Size;
-use super::choice::{Choice, items_by_id};
-use super::clicks::{Clicks, click};
+use super::choice::title_of;
+use super::clicks::{Clicks, click, is_bare};
 use super::mention::{mention_code, pieces};
+use super::menu::Menu;
 use super::moment::Moment;
 use super::rig::{Cue, Move, Tether};
 use super::search::{Hit, Search};
 use super::viewport::Viewport;
 use super::walker::Walker;
 use crate::state::action::Action;
-use crate::state::ids::by_id;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
@@ -138,8 +138,10 @@ pub(super) fn FlowPane(props: &Props) -> Html {
         }
     });
 
+    let is_picking = is_own && *clicks != Clicks::Exploring;
+    let is_pickable = is_own && !is_picking && moment.as_ref().is_some_and(is_bare);
     html! {
-        <div class={classes!("pane", (*clicks != Clicks::Exploring && is_own).then_some("picking"))} {onclick}>
+        <div class={classes!("pane", is_picking.then_some("picking"), is_pickable.then_some("pickable"))} {onclick}>
             <Viewport
                 title={if is_own { "Control-flow graph" } else { "Second graph" }}
                 heading={heading.clone()}
@@ -160,11 +162,16 @@ pub(super) fn FlowPane(props: &Props) -> Html {
                 if let Some(activity) = activity {
                     <p class="busy" role="progressbar" aria-label={activity.clone()}>{activity}{"…"}</p>
                 } else if let Some((moment, _)) = drawn.filter(|_| is_own) {
-                    {caption(moment, *pointed, send)}
+                    {caption(moment, *pointed, is_pickable && is_at_rest(moment), send)}
                 }
             </Viewport>
         </div>
     }
+}
+
+/// Whether the step is the first or the last. At any other, a caption might cover what the step is about.
+fn is_at_rest(moment: &Moment) -> bool {
+    moment.shown.step == 0 || moment.shown.step == moment.story().last_step()
 }
 
 /// The size of the picture, or why there is none.
@@ -185,32 +192,43 @@ fn scene(moment: Option<&Moment>, view: &View) -> Option<Scene> {
 
 /// There is a choice only on a graph that is small enough for curves.
 fn layout_menu(plan: &Plan, layout: Layout, send: &Callback<Action>) -> Html {
-    let onpick = send.reform(|id: String| Action::Layout(by_id(Layout::ALL, Layout::id, &id).unwrap_or_default()));
+    let button = |&each: &Layout| {
+        let onclick = send.reform(move |_| Action::Layout(each));
+        html! { <button class="wide" aria-pressed={(each == layout).to_string()} {onclick}>{title_of(each.id())}</button> }
+    };
     html! {
         if Layout::Curved.takes(plan.graph.sizes.len(), plan.graph.links.len()) {
-            <Choice label="Layout" items={items_by_id(Layout::ALL, Layout::id)} value={layout.id()} {onpick} />
+            <Menu label="Layout" face="…">
+                <p>{"How the edges are drawn:"}</p>
+                {for Layout::ALL.iter().map(button)}
+            </Menu>
         }
     }
 }
 
 /// Describes the block that is pointed at. A picked one is described among the edits.
-fn caption(moment: &Moment, pointed: Mention, send: &Callback<Action>) -> Html {
+fn caption(moment: &Moment, pointed: Mention, invites: bool, send: &Callback<Action>) -> Html {
     let frame = moment.frame();
     match pointed {
-        Mention::Block(block) if moment.telling.focus.selected.contains(&block) => Html::default(),
         Mention::Block(block) if frame.function().has_block(block) => {
             // A finger cannot tell a block from the small toggle beside its name, so it folds a loop here.
             let is_collapsed = moment.plans().and_then(|plans| plans.flow.is_collapsed(block));
+            let is_picked = moment.telling.focus.selected.contains(&block);
             html! {
-                <p class="caption" data-mention={mention_code(pointed)}>
-                    {pieces(&frame.describe(block), Mention::Nothing)}
-                    if let Some(is_collapsed) = is_collapsed {
-                        <button class="link" onclick={send.reform(move |_| Action::Collapse(block))}>
-                            if is_collapsed { {"Open its loop"} } else { {"Fold its loop"} }
-                        </button>
-                    }
-                </p>
+                if !is_picked || is_collapsed.is_some() {
+                    <p class={classes!("caption", is_picked.then_some("for-fingers"))} data-mention={mention_code(pointed)}>
+                        if !is_picked { {pieces(&frame.describe(block), Mention::Nothing)} }
+                        if let Some(is_collapsed) = is_collapsed {
+                            <button class="link" onclick={send.reform(move |_| Action::Collapse(block))}>
+                                if is_collapsed { {"Open its loop"} } else { {"Fold its loop"} }
+                            </button>
+                        }
+                    </p>
+                }
             }
+        }
+        _ if invites => {
+            html! { <p class="caption invitation">{"Click blocks to pick them, and see their iterated frontier."}</p> }
         }
         _ => Html::default(),
     }

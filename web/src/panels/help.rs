@@ -12,6 +12,8 @@ const KEYS: &[(&str, &str)] = &[
     ("Space", "Play or pause"),
     ("+ − 0", "In a picture: zoom in, zoom out, fit"),
     ("Alt ← → ↑ ↓", "In a picture: pan"),
+    ("Enter, Shift Enter", "In Find: the next match, or the one before"),
+    ("Alt ← →", "On a chip: move its pass earlier or later"),
     ("Ctrl Z", "Undo the last change to the pipeline"),
     ("Tab, Shift Tab", "In the editor: indent more or less"),
     ("Escape", "Leave the editor, or the presentation"),

@@ -1,7 +1,7 @@
-//! A button that opens a small panel below itself. Escape or a press elsewhere closes the panel.
+//! A button that opens a small panel beside itself. Escape or a press elsewhere closes the panel.
 
 use gloo::events::EventListener;
-use gloo::utils::document;
+use gloo::utils::{document, document_element};
 use web_sys::{Element, HtmlElement, Node};
 use yew::prelude::*;
 
@@ -10,7 +10,7 @@ pub(super) struct Props {
     /// The accessible name of the button and of the panel.
     pub(super) label: String,
     /// What the button shows.
-    pub(super) face: &'static str,
+    pub(super) face: AttrValue,
     pub(super) children: Html,
 }
 
@@ -36,10 +36,17 @@ pub(super) fn Menu(Props { label, face, children }: &Props) -> Html {
         || drop(listeners)
     });
 
+    // A popover is drawn above everything, whatever the panel that its button is in.
+    let panel = use_node_ref();
+    use_effect({
+        let panel = panel.clone();
+        move || _ = panel.cast::<HtmlElement>().map(|panel| panel.show_popover())
+    });
+
     let onclick = {
         let place = place.clone();
         let whole = whole.clone();
-        move |_| place.set(whole.cast::<Element>().filter(|_| place.is_none()).map(|anchor| below(&anchor)))
+        move |_| place.set(whole.cast::<Element>().filter(|_| place.is_none()).map(|anchor| beside(&anchor)))
     };
     let onkeydown = {
         let place = place.setter();
@@ -54,18 +61,25 @@ pub(super) fn Menu(Props { label, face, children }: &Props) -> Html {
     html! {
         <div ref={whole} class="menu" {onkeydown}>
             <button ref={button} aria-label={label.clone()} title={label.clone()} aria-expanded={place.is_some().to_string()} {onclick}>
-                {*face}
+                {face}
             </button>
             if let Some(style) = (*place).clone() {
-                <div class="dropped" role="group" aria-label={label.clone()} {style}>{children.clone()}</div>
+                <div ref={panel} class="dropped" popover="manual" role="group" aria-label={label.clone()} {style}>{children.clone()}</div>
             }
         </div>
     }
 }
 
-/// The style that puts a panel below the chip that `anchor` is in, or else below `anchor`, and inside the window.
-fn below(anchor: &Element) -> String {
+/// The style that puts a panel inside the window, next to the chip that `anchor` is in, or else next to `anchor`: below
+/// it, or above it if that has more room. The panel's style sheet gives its `--width`, and is given its `--room`.
+pub(super) fn beside(anchor: &Element) -> String {
+    const GAP: f64 = 6.0;
+
     let chip = anchor.closest("li").ok().flatten().unwrap_or_else(|| anchor.clone());
     let rect = chip.get_bounding_client_rect();
-    format!("top:{}px;left:max(0.5rem, min({}px, 100vw - var(--width) - 0.5rem))", rect.bottom() + 6.0, rect.left())
+    let top = rect.bottom() + GAP;
+    let bottom = f64::from(document_element().client_height()) - rect.top() + GAP;
+    let (side, offset) = if top <= bottom { ("top", top) } else { ("bottom", bottom) };
+    let left = format!("max(0.5rem, min({}px, 100vw - var(--width) - 0.5rem))", rect.left());
+    format!("{side}:{offset}px;left:{left};--room:calc(100dvh - {offset}px - 0.5rem)")
 }

@@ -7,6 +7,7 @@ use phiscope_syntax::{Language, MACHINES};
 use yew::prelude::*;
 
 use super::choice::{Choice, Item, with_blank};
+use super::menu::Menu;
 use super::settings::ask;
 use crate::state::action::Action;
 use crate::state::ids::by_id;
@@ -33,12 +34,12 @@ pub(super) fn Reading(Props { description, own_machine, run, is_stale, request, 
     html! {
         <div class="bar foot">
             {language_menu(language, request, send)}
-            if description.is_some() || language.is_none_or(Language::is_code) {
-                {machine_menu(description.as_ref(), own_machine.clone(), send)}
-            }
             if language == Some(Language::Llvm) { {attributes_switch(request, send)} }
             if let Some(run) = run.as_ref().filter(|run| run.program.functions().len() > 1) {
                 {function_menu(run, send)}
+            }
+            if description.is_some() || language.is_none_or(Language::is_code) {
+                {machine_menu(description.as_ref(), own_machine.clone(), send)}
             }
         </div>
     }
@@ -54,6 +55,7 @@ fn language_menu(read_as: Option<Language>, request: &Request, send: &Callback<A
     html! { <Choice label="Language" {items} value={request.language.map_or("", Language::id)} {onpick} /> }
 }
 
+/// Few programs have a machine, so the bar names one only while it is in use.
 fn machine_menu(description: Option<&Description>, own: Option<Rc<str>>, send: &Callback<Action>) -> Html {
     let value = description.map_or("", |description| description.id().unwrap_or(OWN_MACHINE));
     let mut items = with_blank("No machine", MACHINES.iter().map(|&(id, _)| Item::new(id, id)));
@@ -63,7 +65,14 @@ fn machine_menu(description: Option<&Description>, own: Option<Rc<str>>, send: &
     let onpick = send.reform(move |id: String| {
         Action::Machine(if id == OWN_MACHINE { own.clone() } else { shipped(&id).map(Rc::from) })
     });
-    html! { <Choice label="Machine" {items} {value} {onpick} /> }
+    let face =
+        description.map_or("…".to_owned(), |description| format!("{} ▾", description.id().unwrap_or("Own machine")));
+    html! {
+        <Menu label="Choose a machine" {face}>
+            <label>{"Machine"}<Choice label="Machine" {items} {value} {onpick} /></label>
+            <p>{"With a machine, the program may use its registers and instructions, and the passes respect them."}</p>
+        </Menu>
+    }
 }
 
 fn attributes_switch(request: &Request, send: &Callback<Action>) -> Html {

@@ -33,8 +33,8 @@ impl Hit {
 #[derive(Clone, Default, PartialEq)]
 struct Query {
     text: String,
-    /// How often Enter has asked for the next match.
-    presses: usize,
+    /// How often Enter has asked for the next match, less how often Shift Enter has asked for the one before.
+    presses: isize,
 }
 
 #[component]
@@ -47,7 +47,7 @@ pub(super) fn Search(Props { shown, onfind }: &Props) -> Html {
     let hits = use_memo((shown.clone(), wanted.clone()), |(shown, wanted)| {
         if wanted.is_empty() { Vec::new() } else { matches(shown.story().frame(shown.step), wanted) }
     });
-    let index = query.presses % hits.len().max(1);
+    let index = query.presses.rem_euclid(hits.len().max(1) as isize) as usize;
     let status = match hits.len() {
         _ if wanted.is_empty() => String::new(),
         0 => "No match".to_owned(),
@@ -63,7 +63,8 @@ pub(super) fn Search(Props { shown, onfind }: &Props) -> Html {
     let value = query.text.clone();
     let onkeydown = move |event: KeyboardEvent| {
         if event.key() == "Enter" {
-            query.set(Query { text: query.text.clone(), presses: query.presses + 1 });
+            let stride = if event.shift_key() { -1 } else { 1 };
+            query.set(Query { text: query.text.clone(), presses: query.presses + stride });
         }
     };
 
@@ -73,7 +74,7 @@ pub(super) fn Search(Props { shown, onfind }: &Props) -> Html {
             <input
                 type="search"
                 aria-label="Find a block or variable"
-                title="Enter goes to the next match"
+                title="Enter goes to the next match, and Shift Enter to the one before"
                 placeholder="Find"
                 {value}
                 {oninput}

@@ -3,6 +3,10 @@
 use phiscope_story::Run;
 use yew::prelude::*;
 
+/// How the instructions of a run are counted.
+pub(super) const COUNTING: &str = "“Run” counts what a machine would execute in this function: a φ counts as the copies \
+                                   that remain of it after leaving SSA form, and a jump as one instruction.";
+
 #[derive(Clone, Copy)]
 pub(super) struct Size {
     /// How many instructions the function has, and how many it runs, if it can run.
@@ -24,5 +28,14 @@ pub(super) fn size_line(size: Option<Size>) -> Html {
         let run = run.map_or(String::new(), |run| format!(", {run} run"));
         format!("{written} instruction{}{run}", if written == 1 { "" } else { "s" })
     });
-    html! { <small>{words}</small> }
+    html! { <small title={has_count(size).then_some(COUNTING)}>{words}</small> }
+}
+
+/// For the chip's menu, since a finger and a keyboard get no tooltip.
+pub(super) fn counting_note(size: Option<Size>) -> Html {
+    html! { if has_count(size) { <p>{COUNTING}</p> } }
+}
+
+fn has_count(size: Option<Size>) -> bool {
+    size.is_some_and(|size| size.run.is_some())
 }

@@ -23,6 +23,16 @@ pub(crate) fn input_value(event: Event) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
 }
 
+/// The first element in `parent` that matches the selector.
+pub(crate) fn find(parent: &NodeRef, selector: &str) -> Option<Element> {
+    parent.cast::<Element>()?.query_selector(selector).ok()?
+}
+
+pub(crate) fn focus(element: &Element) {
+    // It fails only for an element that is no longer on the page.
+    _ = element.unchecked_ref::<HtmlElement>().focus();
+}
+
 /// If the element that had the focus is gone, gives the focus to the first one in `parent` that matches the selector.
 pub(crate) fn rescue_focus(parent: &NodeRef, selector: &str) {
     let is_lost = gloo::utils::document().active_element().is_none_or(|active| active.tag_name() == "BODY");

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phiscope_draw::Layout;
-use phiscope_engine::{Call, Pass};
+use phiscope_engine::Call;
 use phiscope_ir::{Block, Inst, Var};
 use phiscope_story::{Detail, Mention, Request, Run, Selection, Stride};
 use phiscope_syntax::Notation;
@@ -51,8 +51,6 @@ pub(crate) enum Action {
     Ask(Request),
     /// Shows the function with this name.
     Function(String),
-    /// Adds a pass to the pipeline, and goes to it.
-    AddPass(Pass),
     /// Takes up one of the things that are offered beside the narration.
     Accept(Offer),
     ToggleComparison,
@@ -173,7 +171,6 @@ impl Action {
                 | Action::Reopen(_)
                 | Action::Ask(_)
                 | Action::Function(_)
-                | Action::AddPass(_)
                 | Action::Accept(Offer::Add(_) | Offer::BuildBefore(_))
                 | Action::ToggleComparison
                 | Action::Pipeline { .. }

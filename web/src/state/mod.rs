@@ -234,7 +234,6 @@ impl State {
             }
             Action::Ask(request) => self.ask(request),
             Action::Function(name) => self.switch_function(&self.function_name().unwrap_or_default(), Some(name)),
-            Action::AddPass(pass) => self.add_pass(pass),
             Action::Accept(offer) => self.accept(offer),
             Action::ToggleComparison => self.toggle_comparison(),
             Action::Pipeline { calls, show } => {

@@ -1,7 +1,7 @@
 //! The changes to the pipeline and to the comparison. None of them drops an edit that the viewer has made.
 
 use phiscope_engine::{Algorithm, Allocator, Call, Form, Options, Pass, Propagation};
-use phiscope_story::{Request, is_dense, noted_arguments};
+use phiscope_story::{Request, is_dense};
 
 use super::{Arrival, State};
 
@@ -17,15 +17,6 @@ pub(crate) struct Earlier {
 
 pub(crate) fn builds_ssa(pass: Pass) -> bool {
     matches!(pass, Pass::Ssa | Pass::Mem2Reg)
-}
-
-/// The call that adding the pass starts with, unless its arguments must be picked in the graph.
-pub(crate) fn first_call(pass: Pass) -> Option<Call> {
-    match pass {
-        Pass::Dataflow => Some(Call::new(pass, vec!["reaching".to_owned()])),
-        Pass::Allocate => Some(Call::new(pass, vec!["3".to_owned()])),
-        _ => (!pass.needs_arguments()).then(|| pass.into()),
-    }
 }
 
 /// What the two sides of a comparison differ in.
@@ -91,19 +82,7 @@ impl State {
     }
 
     pub(super) fn add_pass(&mut self, pass: Pass) {
-        let calls = self.own_calls();
-        // These are about variables, and SSA form leaves none with several assignments.
-        let builder = calls.iter().position(|call| builds_ssa(call.pass));
-        let place = builder
-            .filter(|_| matches!(pass, Pass::SparseGraph | Pass::Chains | Pass::Dataflow))
-            .unwrap_or(calls.len());
-        // Weighing runs the program, on the arguments that its text notes.
-        let call = if pass == Pass::Weigh {
-            Call::new(pass, noted_arguments(&self.text))
-        } else {
-            first_call(pass).unwrap_or(pass.into())
-        };
-        self.insert_call(place, call);
+        self.insert_call(self.own_calls().len(), pass.into());
     }
 
     /// Puts the call among the viewer's own, and goes to its first step.

@@ -6,6 +6,7 @@ mod fold;
 mod listener;
 mod measures;
 mod offers;
+mod prospects;
 
 use std::sync::Arc;
 
@@ -18,10 +19,12 @@ use crate::frame::{Listing, Story, Style};
 use crate::timeline::TRACE_LIMIT;
 
 pub use compare::{Comparison, Difference, Tally};
+pub(crate) use effort::without_phis;
 pub(crate) use listener::Listener;
 pub(crate) use measures::Allocation;
 pub use measures::{Measure, is_dense};
 pub use offers::{Bench, Offer, Selection};
+pub use prospects::{Outlook, Prospect, addable_calls};
 
 /// The most warnings of unassigned variables that one function gets.
 const WARNING_LIMIT: usize = 20;

@@ -7,12 +7,14 @@
 mod align;
 mod tell;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use phiscope_ir::{Block, Fault, Function, Interpreter, Move, Op, RunError, Sighting, Var};
 use phiscope_syntax::{Language, Program};
 
 use super::Mistake;
+use crate::run::without_phis;
 use crate::{Run, Story};
 use align::{Shared, Step, align};
 
@@ -34,7 +36,7 @@ struct Side {
     sightings: Vec<Sighting>,
     fault: Option<RunError>,
     output: Vec<String>,
-    /// How many instructions the function ran, if the run ended well.
+    /// How many instructions the function ran, as the chips count them, if the run ended well.
     instructions: Option<u64>,
 }
 
@@ -134,13 +136,18 @@ impl Lockstep {
 impl Side {
     /// Runs the program from `main`, if it has one, with `function` in the place of the function of that name.
     fn run(program: &Program, function: &Function, arguments: &[&str], choices: &[i64]) -> Side {
-        let functions = program.functions();
-        let start = program.find("main").map_or(function, |main| &functions[main]);
+        let watch = |function: &Function, printed: &mut Vec<u8>| {
+            let functions = program.functions();
+            let start = program.find("main").map_or(function, |main| &functions[main]);
+            Interpreter::new(functions, STEP_LIMIT, printed).counting(function).watch(start, arguments, choices)
+        };
         let mut printed = Vec::new();
-        let interpreter = Interpreter::new(functions, STEP_LIMIT, &mut printed).counting(function);
-        let (sightings, outcome) = interpreter.watch(start, arguments, choices);
+        let (sightings, outcome) = watch(function, &mut printed);
         let output = String::from_utf8_lossy(&printed).lines().map(str::to_owned).collect();
-        let instructions = outcome.as_ref().ok().map(|finished| finished.instructions);
+        let instructions = outcome.as_ref().ok().and_then(|finished| match without_phis(function)? {
+            Cow::Borrowed(_) => Some(finished.instructions),
+            Cow::Owned(lowered) => Some(watch(&lowered, &mut Vec::new()).1.ok()?.instructions),
+        });
         Side { sightings, fault: outcome.err(), output, instructions }
     }
 
