@@ -20,7 +20,7 @@ test("a pass's refusal is not blamed on the program", async ({ site, page }) => 
   await site.choose("Examples", "A loop from clang");
   await expect(site.graph).toContainText("alloca");
   await site.addPass("Leave SSA");
-  await expect(site.narration).toContainText("The pass out-of-ssa cannot run: LLVM IR has no copies");
+  await expect(site.narration).toContainText("The pass “Leave SSA” cannot run: LLVM IR has no copies");
   await expect(page.locator(".cm-lintRange-error, .cm-lintPoint-error")).toHaveCount(0);
 });
 

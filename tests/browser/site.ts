@@ -111,7 +111,7 @@ export class Site {
   async share() {
     await this.press("Share");
     const link = this.page.getByRole("textbox", { name: "Link" });
-    await expect(link).toHaveValue(/#v=2/);
+    await expect(link).toHaveValue(/#v=3/);
     const address = await link.inputValue();
     await this.page.keyboard.press("Escape");
     return address;

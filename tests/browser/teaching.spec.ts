@@ -58,7 +58,7 @@ test("an iframe shows the chosen panels", async ({ site, page }) => {
   await site.press("Last step");
   await site.press("Share");
   await page.getByRole("checkbox", { name: "tree" }).uncheck();
-  await expect(page.getByLabel("Code to embed")).toHaveValue(/embed=graph,stacks#v=2/);
+  await expect(page.getByLabel("Code to embed")).toHaveValue(/embed=graph,stacks#v=3/);
   const code = await page.getByLabel("Code to embed").inputValue();
   await page.route("**/notes.html", (route) => route.fulfill({ contentType: "text/html", body: code }));
   await page.goto(`${ADDRESS}notes.html`);

@@ -3,14 +3,12 @@
 use phiscope_story::{Comparison, Run, plain};
 
 use crate::random::{for_all, sketches};
-use crate::support::{printed, request, settings};
+use crate::support::{comparing, printed};
 
 const COOPER: &str = include_str!("../../examples/textbook/cooper-torczon.tac");
 
-fn compare(source: &str, own: &str, other: &str) -> Comparison {
-    let mut request = request("ssa", own);
-    request.compare = Some(settings(other));
-    Run::new(source, &request).unwrap().comparison.unwrap()
+fn compare(source: &str, own: &str, other: &'static str) -> Comparison {
+    Run::new(source, &comparing("ssa", own, other)).unwrap().comparison.unwrap()
 }
 
 fn sentences(comparison: &Comparison) -> Vec<String> {
@@ -25,7 +23,7 @@ fn each_difference_has_its_reason() {
     let said = sentences(&compare(COOPER, "form=semi-pruned", "form=minimal"));
     assert!(!said.is_empty() && said.iter().all(|sentence| sentence.contains("no block reads")), "{said:?}");
     assert_eq!(
-        sentences(&compare("x = 1\ny = x\nprint y", "", "fold-copies=on")),
+        sentences(&compare("x = 1\ny = x\nprint y", "", "form=minimal fold-copies=on")),
         ["fold-copies off keeps “y₁ = x₁” in B1, fold-copies on does not: its uses read what it copied."]
     );
 }

@@ -26,6 +26,7 @@ mod lockstep;
 mod machines;
 mod newcomers;
 mod optimizing;
+mod options;
 mod pipelines;
 mod practising;
 mod prospects;

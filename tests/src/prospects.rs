@@ -53,7 +53,9 @@ fn each_outlook_is_what_comes_of_adding_the_pass() {
         let builder = if source.contains("define ") { "mem2reg" } else { "ssa" };
         for (passes, place) in [("", 0), (builder, 1)] {
             for Prospect { call, outlook } in prospects(&source, passes, place) {
-                let outcome = Run::new(&source, &request(&format!("{passes},{call}"), ""));
+                let mut request = request(&format!("{passes},{call}"), "");
+                request.uses_titles = true;
+                let outcome = Run::new(&source, &request);
                 match (outlook, outcome) {
                     (Outlook::Refused(reason), Err(errors)) => {
                         assert_eq!(errors[0].message, reason);

@@ -55,6 +55,15 @@ pub(crate) fn request(passes: &str, words: &str) -> Request {
     request
 }
 
+/// The request that sets the last of the passes beside its rival, which has the options in `other`.
+pub(crate) fn comparing(passes: &str, words: &str, other: &'static str) -> Request {
+    let mut request = request(passes, words);
+    let pass = Call::parse_all(passes).unwrap().len() - 1;
+    let chosen = other.split_whitespace().map(|pair| pair.split_once('=').unwrap()).collect();
+    request.compare = Some(phiscope_story::Compare { pass, chosen });
+    request
+}
+
 /// Runs a pipeline as the page does, with each pass verified.
 pub(crate) fn through(source: &str, passes: &str, words: &str) -> Run {
     Run::new(source, &request(passes, words)).unwrap_or_else(|errors| panic!("{passes}: {errors:?}\n{source}"))

@@ -34,8 +34,7 @@ fn runs(pass: Pass) -> Vec<(String, Run)> {
     for source in sources {
         let builder = Pass::building_ssa(&parse(&source).functions()[0]);
         for arguments in ARGUMENTS {
-            let mut calls =
-                if pass.needs() == Code::Ssa || pass == Pass::Allocate { vec![builder.into()] } else { Vec::new() };
+            let mut calls = if pass.needs() == Code::Ssa { vec![builder.into()] } else { Vec::new() };
             calls.push(Call::new(pass, arguments.iter().copied()));
             let mut request = Request::default();
             request.passes = Some(calls);

@@ -1,6 +1,6 @@
-// The address bar. A link is `#v=2&p=DATA&step=N`, where DATA is the JSON of a draft, deflated, in URL-safe base64.
+// The address bar. A link is `#v=3&p=DATA&step=N`, where DATA is the JSON of a draft, deflated, in URL-safe base64.
 
-const VERSION = "2";
+const VERSION = "3";
 /** The most characters of DATA, and the most bytes that they may stand for. */
 const DATA_LIMIT = 200_000;
 const JSON_LIMIT = 4_000_000;

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
 use phiscope_draw::Layout;
-use phiscope_engine::{
-    Algorithm, Allocator, BlockOrder, Call, Children, Coalesce, DominatorMethod, Exit, Form, FrontierMethod, Iteration,
-    Numbering, Options, Pass, Propagation, Sets, Unseen, Walk,
-};
+use phiscope_engine::{Call, Form, Options, Pass, SsaInput};
 use phiscope_story::{Detail, Request};
 use phiscope_syntax::{Language, Notation};
+
+use crate::flags::Flags;
 
 /// Accepts the id of any of the values, and lists them all in the help.
 fn one_of<T: Copy + Send + Sync>(all: &'static [T], id: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
@@ -64,76 +63,13 @@ pub(crate) struct Source {
     pub(crate) file: PathBuf,
     #[command(flatten)]
     pub(crate) reading: Reading,
-    /// Where phis go [default: minimal, and pruned for LLVM IR]
-    #[arg(long, value_parser = one_of(Form::ALL, Form::id))]
-    form: Option<Form>,
-    /// The order of renaming
-    #[arg(long, default_value = "dominators", value_parser = one_of(Walk::ALL, Walk::id))]
-    walk: Walk,
-    /// How phis are found
-    #[arg(long, default_value = "cytron", value_parser = one_of(Algorithm::ALL, Algorithm::id))]
-    algorithm: Algorithm,
-    /// How dominators are found [default: cooper-harvey-kennedy, and semi-nca for very large functions]
-    #[arg(long, value_parser = one_of(DominatorMethod::ALL, DominatorMethod::id))]
-    dominators: Option<DominatorMethod>,
-    /// How frontiers are found
-    #[arg(long, default_value = "runner", value_parser = one_of(FrontierMethod::ALL, FrontierMethod::id))]
-    frontiers: FrontierMethod,
-    /// Fold copies while renaming
-    #[arg(long)]
-    fold_copies: bool,
-    /// The order in which a block's children in the dominator tree are renamed
-    #[arg(long, default_value = "source", value_parser = one_of(Children::ALL, Children::id))]
-    children: Children,
-    /// The version of a first definition; 0 gives way to a value on entry that is used
-    #[arg(long, default_value = "1", value_parser = one_of(Numbering::ALL, Numbering::id))]
-    first_version: Numbering,
-    /// Add one exit block, and with `edge` an edge to it from the entry
-    #[arg(long, default_value = "none", value_parser = one_of(Exit::ALL, Exit::id))]
-    exit: Exit,
-    /// Which copies are removed in leaving SSA form
-    #[arg(long, default_value = "values", value_parser = one_of(Coalesce::ALL, Coalesce::id))]
-    coalesce: Coalesce,
-    /// Whether sccp takes account of which edges a branch can take
-    #[arg(long, default_value = "conditional", value_parser = one_of(Propagation::ALL, Propagation::id))]
-    propagation: Propagation,
-    /// Which of ⊤ and ⊥ the steps of sccp write for a value that has not been seen yet
-    #[arg(long, default_value = "top", value_parser = one_of(Unseen::ALL, Unseen::id))]
-    unseen: Unseen,
-    /// How dataflow finds the next block
-    #[arg(long, default_value = "round-robin", value_parser = one_of(Iteration::ALL, Iteration::id))]
-    iteration: Iteration,
-    /// The order in which dataflow takes the blocks
-    #[arg(long, default_value = "flow", value_parser = one_of(BlockOrder::ALL, BlockOrder::id))]
-    block_order: BlockOrder,
-    /// Where the steps of dataflow show sets
-    #[arg(long, default_value = "block", value_parser = one_of(Sets::ALL, Sets::id))]
-    sets: Sets,
-    /// How allocate gives out registers
-    #[arg(long, default_value = "ssa", value_parser = one_of(Allocator::ALL, Allocator::id))]
-    allocator: Allocator,
+    #[command(flatten)]
+    flags: Flags,
 }
 
 impl Source {
     pub(crate) fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.form = self.form;
-        options.walk = self.walk;
-        options.algorithm = self.algorithm;
-        options.dominators = self.dominators;
-        options.frontiers = self.frontiers;
-        options.fold_copies = self.fold_copies;
-        options.children = self.children;
-        options.numbering = self.first_version;
-        options.exit = self.exit;
-        options.coalesce = self.coalesce;
-        options.propagation = self.propagation;
-        options.unseen = self.unseen;
-        options.iteration = self.iteration;
-        options.block_order = self.block_order;
-        options.sets = self.sets;
-        options.allocator = self.allocator;
-        options
+        self.flags.over(Options::default())
     }
 }
 
@@ -153,10 +89,13 @@ impl Pipeline {
     /// The passes and their options. Without `--passes`, the request names none, and so gets the default ones.
     pub(crate) fn request(&self) -> Request {
         let mut request = Request::default();
-        request.options = self.source.options();
-        if !self.passes.is_empty() {
+        if self.passes.is_empty() {
+            // Nobody has asked for a conversion, so a function that needs none is told of as the page does.
+            request.options.ssa_input = SsaInput::Keep;
+        } else {
             request.passes = Some(self.passes.concat());
         }
+        request.options = self.source.flags.over(request.options);
         request
     }
 }
@@ -166,8 +105,16 @@ fn calls(text: &str) -> Result<Vec<Call>, String> {
 }
 
 fn list_passes() -> String {
-    let line = |pass: &Pass| format!("\n  {}\n      {}", pass.usage(), pass.summary());
-    format!("The passes to run, in order:{}", Pass::ALL.iter().map(line).collect::<String>())
+    let line = |pass: &Pass| {
+        let keys: Vec<&str> = pass.settings().iter().filter(|each| !each.is_rare()).map(|each| each.key).collect();
+        let options = if keys.is_empty() { String::new() } else { format!("\n      Options: {}", keys.join(", ")) };
+        format!("\n  {}\n      {}{options}", pass.usage(), pass.summary())
+    };
+    format!(
+        "The passes to run, in order. A pass takes its options in its brackets, as in `ssa(form=pruned)`, and else from \
+         the flags:{}",
+        Pass::ALL.iter().map(line).collect::<String>()
+    )
 }
 
 #[derive(Args)]

@@ -6,6 +6,7 @@ mod analyze;
 mod arguments;
 mod check;
 mod compare;
+mod flags;
 mod grade;
 mod input;
 mod links;

@@ -187,8 +187,8 @@ pub(crate) fn draw(
             let stories = Story::worksheet(&input.text, &program, index, &request);
             let [blank, solved] = stories.map_err(|error| input.fail(&[error]))?;
             match format {
-                Format::Worksheet => export::worksheet(&blank, &solved, request.options),
-                _ => export::table_sheet(&blank, &solved, request.options, handout),
+                Format::Worksheet => export::worksheet(&blank, &solved, request.building_options()),
+                _ => export::table_sheet(&blank, &solved, request.building_options(), handout),
             }
         }
     };

@@ -31,16 +31,19 @@ pub use analysis::unassigned::{Unassigned, unassigned};
 pub use analysis::{control, dataflow, dominators, frontiers, interference, liveness, loops, order};
 pub use base::options::{
     Algorithm, Allocator, BlockOrder, Children, Coalesce, DominatorMethod, Exit, Form, FrontierMethod, Iteration,
-    Numbering, Options, Propagation, Sets, Unseen, Walk,
+    Numbering, Options, Propagation, Sets, SsaInput, Unseen, Walk,
 };
 pub use base::refusal::Refusal;
 pub use construct::chains::Scaffolding;
-pub use construct::{braun, chains, mem2reg, place, registers, rename, walk};
+pub use construct::{braun, chains, mem2reg, place, recognize, registers, rename, walk};
 pub use pipeline::algorithms;
 pub use pipeline::call::{Call, PIPELINE_LIMIT};
 pub use pipeline::facts::{BlockFacts, analyze, interference_graph, new_phis, statement_facts};
+pub use pipeline::parameter::Menu;
 pub use pipeline::purpose::Purpose;
+pub use pipeline::rival::{Contrast, Rival};
 pub use pipeline::row::Code;
+pub use pipeline::setting::{Choice, Setting, Settings};
 pub use pipeline::table::{Event, Pass, Phase};
 pub use pipeline::trace::{Log, Tracer};
 pub use reshape::{exit, spill};

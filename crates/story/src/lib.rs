@@ -22,7 +22,7 @@ pub use frame::{
 };
 pub use phases::derivation;
 pub use run::{
-    Bench, Comparison, Difference, Job, Measure, Offer, Outlook, Prospect, Request, Run, Selection, Tally,
-    addable_calls, is_dense, noted_arguments, refused, warnings,
+    Bench, Compare, Comparison, Difference, Job, Measure, Offer, Outlook, Prospect, Request, Run, Selection, Tally,
+    addable_calls, follow_values, noted_arguments, refused, warnings,
 };
 pub use timeline::{Chapter, TRACE_LIMIT, Tree};

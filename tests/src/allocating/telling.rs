@@ -4,7 +4,7 @@ use phiscope_story::classroom::{HandIn, Paper};
 use phiscope_story::{Run, plain};
 
 use crate::random::{computations, for_all};
-use crate::support::{examples, narration, read, request, settings, through};
+use crate::support::{comparing, examples, narration, read, request, through};
 
 const PRESSURE: &str = include_str!("../../../examples/registers/pressure.tac");
 
@@ -60,32 +60,27 @@ fn a_preferred_register_is_explained_by_the_line_that_it_spares_a_move() {
     assert!(has(arms, "x₂ gets r1, which is free, and is that of x₁. Both are joined to x₃, so that may save a move."));
 }
 
-fn measures(source: &str, passes: &str, other: &str) -> Vec<[Option<usize>; 2]> {
-    let mut request = request(passes, "");
-    request.compare = Some(settings(other));
+fn measures(source: &str, passes: &str) -> Vec<[Option<usize>; 2]> {
+    let request = comparing(passes, "", "");
     Run::new(source, &request).unwrap().comparison.unwrap().measures.iter().map(|each| each.counts).collect()
 }
 
 #[test]
 fn comparisons_count_what_each_side_costs_and_finds() {
-    assert_eq!(
-        measures(PRESSURE, "ssa,allocate(3)", "allocator=chaitin-briggs")[..3],
-        [[Some(3); 2], [Some(1); 2], [Some(1); 2]]
-    );
-    let mut without_ssa = request("allocate(2)", "allocator=chaitin-briggs");
-    without_ssa.compare = Some(settings(""));
+    assert_eq!(measures(PRESSURE, "ssa,allocate(3)")[..3], [[Some(3); 2], [Some(1); 2], [Some(1); 2]]);
+    let without_ssa = comparing("allocate(2,allocator=chaitin-briggs)", "", "");
     let run = Run::new(include_str!("../../../examples/registers/three-or-two.tac"), &without_ssa).unwrap();
     assert!(matches!(run.comparison.unwrap().measures[1].counts, [Some(1..), Some(0)]));
     // Only `sccp` sees that `x = 2` never runs, so that the last two lines read constants too.
     let source = "x = 1\nif x == 1 goto L\nx = 2\nL: y = x + 1\nprint y";
-    assert_eq!(measures(source, "dataflow(constants)", "")[2], [Some(1), Some(3)]);
+    assert_eq!(measures(source, "dataflow(constants)")[2], [Some(1), Some(3)]);
 }
 
 #[test]
 fn sccp_finds_every_constant_that_the_dense_solver_does_in_any_language_and_form() {
     let check = |source: &str, builder: &str| {
         for before in [String::new(), format!("{builder},"), format!("{builder},propagate-copies,")] {
-            let [dense, sparse] = measures(source, &format!("{before}dataflow(constants)"), "")[2];
+            let [dense, sparse] = measures(source, &format!("{before}dataflow(constants)"))[2];
             assert!(dense.unwrap() <= sparse.unwrap(), "{before}\n{source}");
         }
     };

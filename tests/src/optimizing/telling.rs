@@ -2,12 +2,11 @@
 
 use phiscope_draw::export::Picture;
 use phiscope_draw::{Layout, svg};
-use phiscope_engine::Propagation;
 use phiscope_story::classroom::{Lockstep, Prediction, Reasons};
 use phiscope_story::{Presence, Run, plain};
 
 use crate::random::{apply_steps, computations, for_all, optimizing_pipelines};
-use crate::support::{examples, narration, parse, read, request, through};
+use crate::support::{comparing, examples, narration, parse, read, through};
 
 fn opening_example() -> String {
     read(examples("textbook", "tac").iter().find(|path| path.ends_with("appel-loop.tac")).unwrap())
@@ -111,10 +110,7 @@ fn a_run_beside_the_optimized_program_matches_on_effects() {
 
 #[test]
 fn compare_shows_what_the_conditional_part_adds() {
-    let mut request = request("ssa,sccp", "");
-    let mut other = request.options;
-    other.propagation = Propagation::Simple;
-    request.compare = Some(other);
+    let request = comparing("ssa,sccp", "", "");
     let comparison = Run::new(&opening_example(), &request).unwrap().comparison.unwrap();
     let sentences: Vec<String> = comparison.differences.iter().map(|each| plain(&each.sentence)).collect();
     assert!(comparison.differences.iter().all(|each| each.side == 1), "{sentences:?}");

@@ -82,7 +82,6 @@ pub(crate) fn App(Props { opened }: &Props) -> Html {
                 <Pipeline
                     moment={moments.of_story.clone()}
                     request={state.request.clone()}
-                    notation={state.notation}
                     is_stale={failure.is_some()}
                     {room}
                     is_editing={state.is_editing}
@@ -173,7 +172,8 @@ fn use_motion(state: &State) {
 #[hook]
 fn use_moments(state: &State) -> Rc<Moments> {
     let visit = state.visit.clone().map(Same::from);
-    let choices = (state.selection.clone(), state.is_editing, state.follow, state.detail(), state.pointed_pair);
+    let choices =
+        (state.selection.clone(), state.is_editing, state.follow, state.detail(), state.pointed_pair, state.difference);
     use_memo((state.shown.clone(), state.twin.clone(), visit, choices), |_| Moments::of(state))
 }
 

@@ -197,7 +197,7 @@ impl Stage<'_> {
         let Stage { state, moments, send } = *self;
         if self.is_comparing() {
             let run = state.shown.as_ref().map(|shown| shown.run.clone());
-            return html! { <Compare {run} is_stale={self.is_stale()} compared={state.compared()} request={state.request.clone()} {send} /> };
+            return html! { <Compare {run} is_stale={self.is_stale()} rivalry={state.rivalry()} flags={state.request.options} clicked={state.difference} {send} /> };
         }
 
         let visit = state.visit.as_ref().filter(|_| !self.room_takes_left());
@@ -233,7 +233,6 @@ impl Stage<'_> {
                         {moment}
                         selection={state.selection.clone()}
                         request={state.request.clone()}
-                        notation={state.notation}
                         {send}
                     />
                 } else {

@@ -1,15 +1,14 @@
 //! Beside the two sides of a comparison: the choice of the second, what differs and why, and what each way costs.
 
-use phiscope_engine::Algorithm;
-use phiscope_story::{Comparison, Mention, Request, Run, Tally};
+use phiscope_engine::{Call, Options, Rival, Setting};
+use phiscope_story::{Comparison, Difference, Mention, Run, Tally};
 use yew::prelude::*;
 
 use super::choice::title_of;
 use super::mention::pieces;
-use super::settings::Setting;
+use super::settings;
 use crate::state::action::Action;
-use crate::state::passes::Compared;
-use crate::state::shown::{Same, Side};
+use crate::state::shown::Same;
 
 /// The pictures mark all differences, and the list has this many.
 const LIST_LIMIT: usize = 200;
@@ -18,64 +17,44 @@ const LIST_LIMIT: usize = 200;
 pub(crate) struct Props {
     pub(crate) run: Option<Same<Run>>,
     pub(crate) is_stale: bool,
-    pub(crate) compared: Compared,
-    pub(crate) request: Request,
+    /// The pass that is compared, and what it is set beside.
+    pub(crate) rivalry: Option<(Call, Rival)>,
+    pub(crate) flags: Options,
+    /// The index of the difference that the pictures show.
+    pub(crate) clicked: Option<usize>,
     pub(crate) send: Callback<Action>,
 }
 
 #[component]
-pub(crate) fn Compare(Props { run, is_stale, compared, request, send }: &Props) -> Html {
+pub(crate) fn Compare(Props { run, is_stale, rivalry, flags, clicked, send }: &Props) -> Html {
+    let Some((call, rival)) = rivalry else { return Html::default() };
     let comparison = run.as_ref().and_then(|run| run.comparison.as_ref());
-    let tallies = comparison.map_or(&[][..], |comparison| &comparison.tallies);
-    let has_form = request.compare.is_some_and(|other| other.algorithm != Algorithm::Braun);
-    // `mem2reg` has no copies to fold, and places its phis by frontiers.
-    let has_slots = run.as_ref().is_some_and(|run| run.story.function().signature().has_slots);
-    let without = has_slots.then_some(Algorithm::Braun.id());
-    let setting = |name: &'static str, text: &'static str, label: &'static str| {
-        html! {
-            <label>{text}<Setting {name} {label} side={Side::Other} {without} request={request.clone()} {send} /></label>
-        }
-    };
-
     html! {
         <div class="side compare">
             <section class="panel" aria-label="Compare with">
-                <div class="bar"><h2>{"Compare with"}</h2></div>
-                if let Some(words) = introduction(*compared) {
+                <div class="bar"><h2>{format!("Compare {} with", call.pass.title())}</h2></div>
+                if let Some(words) = rival.introduction {
                     <p class="prose intro">{words}</p>
                 } else {
-                    <div class="fields">
-                        {setting("algorithm", "Method", "Other method")}
-                        if has_form { {setting("form", "Form", "Other form")} }
-                        if !has_slots { {setting("fold-copies", "Fold copies", "Other folding")} }
-                    </div>
+                    <div class="fields">{rival_options(rival, *flags, send)}</div>
                 }
             </section>
             if let Some(comparison) = comparison.filter(|_| !is_stale) {
                 if !comparison.measures.is_empty() { {measure_table(comparison)} }
-                if *compared != Compared::Allocators { {difference_list(comparison)} }
-                if !tallies.is_empty() { {cost_table(tallies)} }
+                if comparison.lists_differences { {difference_list(comparison, *clicked, send)} }
+                if !comparison.tallies.is_empty() { {cost_table(&comparison.tallies)} }
             }
         </div>
     }
 }
 
-fn introduction(compared: Compared) -> Option<&'static str> {
-    Some(match compared {
-        Compared::Building => return None,
-        Compared::Propagation => {
-            "Conditional propagation ignores the edges that no run takes. Simple propagation supposes that every branch \
-             can go either way."
-        }
-        Compared::Allocators => {
-            "The SSA allocator spills first, and only where it must. Chaitin and Briggs's colours first, and spills a \
-             name everywhere if that fails."
-        }
-        Compared::Density => {
-            "The dense solver keeps a value for every variable in every block. On SSA form, sccp keeps one for each \
-             name, and follows the uses."
-        }
-    })
+fn rival_options(rival: &Rival, flags: Options, send: &Callback<Action>) -> Html {
+    let row = |setting: &'static Setting| {
+        let &(_, label) = rival.choosable.iter().find(|(key, _)| *key == setting.key)?;
+        let pick = |value| Action::ChooseForRival { key: setting.key, value };
+        Some(settings::row(setting, label, rival.call.options(flags), send, pick))
+    };
+    rival.call.applicable(flags).into_iter().filter_map(row).collect()
 }
 
 fn measure_table(Comparison { titles, measures, .. }: &Comparison) -> Html {
@@ -96,12 +75,26 @@ fn measure_table(Comparison { titles, measures, .. }: &Comparison) -> Html {
     }
 }
 
-fn difference_list(Comparison { differences, notes, .. }: &Comparison) -> Html {
+fn difference_list(comparison: &Comparison, clicked: Option<usize>, send: &Callback<Action>) -> Html {
+    let Comparison { differences, notes, .. } = comparison;
+    let item = |index: usize, difference: &Difference| {
+        html! {
+            <li>
+                <button
+                    class="difference"
+                    aria-current={(clicked == Some(index)).then_some("true")}
+                    onclick={send.reform(move |_| Action::ShowDifference(index))}
+                >
+                    {pieces(&difference.sentence, Mention::Nothing)}
+                </button>
+            </li>
+        }
+    };
     html! {
         <section class="panel" aria-label="Differences">
             <div class="bar"><h2>{"Differences at the last step"}</h2><span class="aside">{differences.len()}</span></div>
             <ul class="scroll prose" tabindex="0">
-                for each in differences.iter().take(LIST_LIMIT) { <li>{pieces(&each.sentence, Mention::Nothing)}</li> }
+                for (index, each) in differences.iter().enumerate().take(LIST_LIMIT) { {item(index, each)} }
                 if differences.len() > LIST_LIMIT {
                     <li>{format!("And {} more.", differences.len() - LIST_LIMIT)}</li>
                 }

@@ -178,5 +178,5 @@ fn worksheet(moment: &Moment, screen: &Screen, handout: Handout) -> Result<Strin
     let program = phiscope_syntax::parse_for(source, request.language, request.machine.as_ref())
         .map_err(|mut errors| errors.remove(0).message)?;
     let [blank, solved] = Story::worksheet(source, &program, run.function, request).map_err(|error| error.message)?;
-    export::table_sheet(&blank, &solved, request.options, handout).map_err(|limit| limit.to_string())
+    export::table_sheet(&blank, &solved, request.building_options(), handout).map_err(|limit| limit.to_string())
 }

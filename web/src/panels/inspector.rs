@@ -3,13 +3,12 @@
 use cranelift_entity::EntityRef;
 use phiscope_ir::{Block, Edge, Var};
 use phiscope_story::{Bench, Mention, Offer, Request, Selection};
-use phiscope_syntax::Notation;
 use yew::prelude::*;
 
 use super::choice::{Choice, Item, shortlist, with_blank};
 use super::mention::{pieces, with_code};
 use super::moment::Moment;
-use super::rewrite::{added_passes, own_calls, rewrite};
+use super::rewrite::{added_passes, own_calls};
 use crate::state::action::Action;
 use crate::state::toggle;
 
@@ -21,7 +20,6 @@ pub(crate) struct Props {
     pub(crate) moment: Moment,
     pub(crate) selection: Selection,
     pub(crate) request: Request,
-    pub(crate) notation: Option<Notation>,
     pub(crate) send: Callback<Action>,
 }
 
@@ -110,10 +108,7 @@ fn value_menu(props: &Props, bench: Bench) -> Html {
 fn offer_item(props: &Props, bench: Bench, offer: &Offer) -> Html {
     let calls = offer.calls.clone().unwrap_or_default();
     let onclick = if offer.draws {
-        let moment = props.moment.clone();
-        let request = props.request.clone();
-        let notation = props.notation;
-        props.send.reform(move |_| rewrite(&moment, &request, calls.clone(), notation))
+        props.send.reform(move |_| Action::Draw(calls.clone()))
     } else {
         let mut pipeline = own_calls(&props.request, Some(&props.moment));
         let added = added_passes(&props.request);

@@ -95,7 +95,7 @@ fn headings(shown: &Shown) -> Headings {
 
     let story = &shown.run.story;
     let pass = story.frame(shown.step).chapter().pass;
-    let call = story.passes().get(pass).map_or("any pass".to_owned(), Call::to_string);
+    let call = story.passes().get(pass).map_or("any pass".to_owned(), Call::title);
     let is_done = shown.step + 1 >= story.steps_of(pass).end;
     let own = if is_done { "After" } else { "During" };
     Headings { own: own.to_owned(), twin: format!("Before {call}") }
@@ -118,6 +118,11 @@ impl Moment {
         let side = shown.side as usize;
         let differences = shown.run.comparison.iter().flat_map(|comparison| &comparison.differences);
         telling.focus.differing = differences.filter(|each| each.side == side).map(|each| each.inst).collect();
+        if let Some(clicked) = state.difference.and_then(|index| shown.run.comparison.as_ref()?.differences.get(index))
+        {
+            telling.focus.block = Some(clicked.block).filter(|&block| frame.function().has_block(block));
+            telling.focus.inst = Some(clicked.inst).filter(|_| clicked.side == side);
+        }
         Moment { shown, telling: Rc::new(telling), shows_shape: state.is_editing, is_unmarked: false, follow, detail }
     }
 

@@ -2,7 +2,6 @@
 
 use phiscope_engine::{Call, PIPELINE_LIMIT};
 use phiscope_story::{Outlook, Prospect, Request, addable_calls};
-use phiscope_syntax::Notation;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -22,7 +21,6 @@ pub(crate) struct Props {
     /// The story's own step, whatever a room shows in its place.
     pub(crate) moment: Option<Moment>,
     pub(crate) request: Request,
-    pub(crate) notation: Option<Notation>,
     pub(crate) is_stale: bool,
     /// The id of the room that the viewer is in, or nothing.
     pub(crate) room: &'static str,

@@ -8,7 +8,6 @@ use yew::prelude::*;
 
 use super::choice::{Choice, Item, with_blank};
 use super::menu::Menu;
-use super::settings::ask;
 use crate::state::action::Action;
 use crate::state::ids::by_id;
 use crate::state::machine::{Description, shipped};
@@ -51,7 +50,7 @@ fn language_menu(read_as: Option<Language>, request: &Request, send: &Callback<A
         _ => "Detect the language".to_owned(),
     };
     let items = with_blank(&blank, Language::ALL.iter().map(|language| Item::new(language.id(), language.title())));
-    let onpick = ask(send, request, |request, id| request.language = by_id(Language::ALL, Language::id, id));
+    let onpick = send.reform(|id: String| Action::Language(by_id(Language::ALL, Language::id, &id)));
     html! { <Choice label="Language" {items} value={request.language.map_or("", Language::id)} {onpick} /> }
 }
 
@@ -76,7 +75,8 @@ fn machine_menu(description: Option<&Description>, own: Option<Rc<str>>, send: &
 }
 
 fn attributes_switch(request: &Request, send: &Callback<Action>) -> Html {
-    let onchange = ask(send, request, |request, _| request.in_full = !request.in_full).reform(|_| String::new());
+    let are_shown = request.in_full;
+    let onchange = send.reform(move |_| Action::Attributes(!are_shown));
     html! {
         <label class="quiet switch" title="Show attributes, alignment and metadata in the graph">
             <input type="checkbox" checked={request.in_full} {onchange} />

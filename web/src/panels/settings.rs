@@ -1,161 +1,73 @@
-//! The choices among ways to do one phase, and a course's conventions. Each stands in the chip of the passes that
-//! use it, under a plain name.
+//! The menus of options. They are made from the rows of the engine's table, so nothing here names a pass or an option.
 
-use phiscope_engine::{Algorithm, Form, Options, Pass, Walk};
-use phiscope_story::Request;
+use phiscope_engine::{Call, Options, Setting};
+use phiscope_ir::Function;
 use yew::prelude::*;
 
-use super::choice::{Choice, Item, title_of};
+use super::choice::{Choice, Item, MENU_LIMIT};
 use crate::state::action::Action;
-use crate::state::passes::builds_ssa;
-use crate::state::shown::Side;
 
-/// A callback that asks for the request with one part changed.
-pub(super) fn ask(
+/// The menu of one option, under its title. `label` is its accessible name, and `pick` gets the id of a choice.
+pub(super) fn row(
+    setting: &'static Setting,
+    label: &'static str,
+    options: Options,
     send: &Callback<Action>,
-    request: &Request,
-    change: impl Fn(&mut Request, &str) + 'static,
-) -> Callback<String> {
-    let request = request.clone();
-    send.reform(move |value: String| {
-        let mut request = request.clone();
-        change(&mut request, &value);
-        Action::Ask(request)
-    })
+    pick: impl Fn(&'static str) -> Action + 'static,
+) -> Html {
+    let items: Vec<Item> = setting.choices.iter().map(|choice| Item::new(choice.id, choice.title)).collect();
+    let onpick = send.reform(move |id: String| pick(setting.choice(&id).map_or(setting.default, |choice| choice.id)));
+    html! { <label key={setting.key}>{setting.title}<Choice {label} {items} value={setting.value(options)} {onpick} /></label> }
 }
 
-#[derive(PartialEq, Properties)]
-pub(super) struct SettingProps {
-    /// One of `Options::KEYS`.
-    pub(super) name: &'static str,
-    pub(super) label: &'static str,
-    pub(super) side: Side,
-    /// What the pass takes if nothing is chosen, unless that is the first value.
-    #[prop_or_default]
-    pub(super) usual: Option<&'static str>,
-    /// A value that is not offered, since the pass would refuse it.
-    #[prop_or_default]
-    pub(super) without: Option<&'static str>,
-    pub(super) request: Request,
-    pub(super) send: Callback<Action>,
+pub(super) fn convention(setting: &'static Setting, options: Options, send: &Callback<Action>) -> Html {
+    row(setting, setting.title, options, send, |value| Action::Convention { key: setting.key, value })
 }
 
-#[component]
-pub(super) fn Setting(props: &SettingProps) -> Html {
-    let &SettingProps { name, label, side, usual, without, ref request, ref send } = props;
-    let options = match (side, request.compare) {
-        (Side::Other, Some(other)) => other,
-        _ => request.options,
+/// The options of the call at `index` that make a difference, and then the conventions that it follows.
+pub(super) fn of_call(calls: &[Call], index: usize, flags: Options, send: &Callback<Action>) -> Html {
+    let options = calls[index].options(flags);
+    let (conventions, own): (Vec<_>, Vec<_>) =
+        calls[index].applicable(flags).into_iter().partition(|setting| setting.is_convention);
+    let own_row = |setting: &'static Setting| {
+        let calls = calls.to_vec();
+        row(setting, setting.title, options, send, move |value| {
+            replacing(&calls, index, calls[index].clone().choosing([(setting.key, value)], flags))
+        })
     };
-    let values = Options::values(name);
-    let value = options.get(name).or(usual).unwrap_or(values[0]);
-    let items: Vec<Item> = values
-        .into_iter()
-        .filter(|&id| id == value || Some(id) != without)
-        .map(|id| Item::new(id, value_title(name, id)))
-        .collect();
-
-    let onpick = ask(send, request, move |request, id| match (side, &mut request.compare) {
-        (Side::Other, Some(other)) => other.set(name, id),
-        _ => request.options.set(name, id),
-    });
-    html! { <Choice {label} {items} {value} {onpick} /> }
-}
-
-fn key_title(key: &str) -> &'static str {
-    match key {
-        "algorithm" => "Method",
-        "form" => "Which φs",
-        "dominators" => "Dominators",
-        "frontiers" => "Frontiers",
-        "walk" => "Rename along",
-        "children" => "Children in",
-        "fold-copies" => "Fold copies",
-        "first-version" => "First version",
-        "coalesce" => "Copies removed",
-        "propagation" => "Branches",
-        "unseen" => "Not seen yet is",
-        "iteration" => "Next block",
-        "block-order" => "Order",
-        "sets" => "Sets at each",
-        "allocator" => "Allocator",
-        _ => "Added exit",
-    }
-}
-
-fn value_title(key: &str, id: &str) -> String {
-    let title = match (key, id) {
-        ("algorithm", "cytron") => "By frontiers (Cytron)",
-        ("algorithm", "dj") => "On the DJ graph",
-        ("algorithm", "braun") => "By looking uses up (Braun)",
-        ("form", "minimal") => "Where values meet (minimal)",
-        ("form", "semi-pruned") => "Not for locals (semi-pruned)",
-        ("form", "pruned") => "Only where live (pruned)",
-        ("form", "maximal") => "At every join (maximal)",
-        ("iteration", "round-robin") => "Each in turn (round robin)",
-        ("iteration", "worklist") => "From a worklist",
-        ("block-order", "flow") => "The way that facts flow",
-        ("block-order", "against") => "Against the flow",
-        ("allocator", "ssa") => "On SSA form",
-        ("allocator", "chaitin-briggs") => "Chaitin and Briggs",
-        (_, "cooper-harvey-kennedy") => "Cooper, Harvey, Kennedy",
-        (_, "sets") => "Iterating sets",
-        (_, "lengauer-tarjan") => "Lengauer and Tarjan",
-        (_, "semi-nca") => "Semi-NCA",
-        (_, "source") => "Source order",
-        (_, "reverse-postorder") => "Reverse postorder",
-        ("exit", "block") => "One block",
-        ("exit", "edge") => "With an edge from the entry",
-        ("coalesce", "values") => "All that can be",
-        ("propagation", "conditional") => "Count (conditional)",
-        ("propagation", "simple") => "Are ignored (simple)",
-        ("unseen", "top") => "⊤, as in Wegman and Zadeck",
-        ("unseen", "bottom") => "⊥, as in Appel",
-        _ => return title_of(id),
-    };
-    title.to_owned()
-}
-
-/// One option, with its name. `builder` is the pass that builds SSA form, if it is one of that pass's.
-pub(super) fn row(name: &'static str, builder: Option<Pass>, request: &Request, send: &Callback<Action>) -> Html {
-    let label = key_title(name);
-    let usual = builder.filter(|_| name == "form").map(|pass| pass.form(request.options).id());
-    // `mem2reg` places its phis by frontiers.
-    let without = (builder == Some(Pass::Mem2Reg)).then_some(Algorithm::Braun.id());
     html! {
-        <label key={name}>
-            {label}
-            <Setting {name} {label} side={Side::Own} {usual} {without} request={request.clone()} {send} />
-        </label>
+        <>
+            for setting in own { {own_row(setting)} }
+            if !conventions.is_empty() { <p class="conventions">{"Your conventions, kept for every program:"}</p> }
+            for setting in conventions { {convention(setting, options, send)} }
+        </>
     }
 }
 
-/// The options that the pass uses, as the others stand.
-pub(super) fn of_pass(pass: Pass, request: &Request, send: &Callback<Action>) -> Html {
-    let chosen = request.options;
-    let builds = builds_ssa(pass);
-    let links = matches!(pass, Pass::SparseGraph | Pass::Chains);
-    let places = builds && chosen.algorithm != Algorithm::Braun;
-    let places_by_frontiers = places && chosen.algorithm == Algorithm::Cytron && chosen.form != Some(Form::Maximal);
-    let finds_constants = matches!(pass, Pass::Sccp | Pass::Optimize);
+/// The menu of the call's argument, if it has one that is not picked in the graph. `input` is what the pass is given.
+pub(super) fn argument(calls: &[Call], index: usize, input: Option<&Function>, send: &Callback<Action>) -> Html {
+    let Some(menu) = calls[index].pass.menu() else { return Html::default() };
+    let mut items: Vec<Item> =
+        (menu.items)(input).into_iter().take(MENU_LIMIT).map(|(argument, title)| Item::new(argument, title)).collect();
+    let Some(value) = calls[index].arguments.first().or(items.first().map(Item::value)).cloned() else {
+        return Html::default();
+    };
+    // A link may ask for what the menu does not have.
+    if items.iter().all(|item| *item.value() != value) {
+        items.push(Item::new(&value, &value));
+    }
 
-    let rows = [
-        ("algorithm", builds),
-        ("form", places),
-        ("fold-copies", pass == Pass::Ssa),
-        ("first-version", pass == Pass::Ssa),
-        ("dominators", places || links || pass == Pass::Loops),
-        ("frontiers", places_by_frontiers || links),
-        ("walk", places || links),
-        ("children", (places || links) && chosen.walk == Walk::Dominators),
-        ("coalesce", pass == Pass::OutOfSsa),
-        ("propagation", finds_constants),
-        ("unseen", finds_constants),
-        ("iteration", pass == Pass::Dataflow),
-        ("block-order", pass == Pass::Dataflow),
-        ("sets", pass == Pass::Dataflow),
-        ("allocator", pass == Pass::Allocate),
-    ];
-    let used = rows.into_iter().filter(|&(_, is_used)| is_used);
-    used.map(|(name, _)| row(name, builds.then_some(pass), request, send)).collect()
+    let calls = calls.to_vec();
+    let onpick = send.reform(move |argument: String| {
+        let mut call = calls[index].clone();
+        call.arguments = Vec::from_iter(Some(argument).filter(|argument| !argument.is_empty()));
+        replacing(&calls, index, call)
+    });
+    html! { <label>{menu.title}<Choice label={menu.title} {items} {value} {onpick} /></label> }
+}
+
+fn replacing(calls: &[Call], index: usize, call: Call) -> Action {
+    let mut calls = calls.to_vec();
+    calls[index] = call;
+    Action::Pipeline { calls, show: None }
 }

@@ -6,8 +6,8 @@ use yew::prelude::*;
 use super::header::enter;
 use super::menu::Menu;
 use super::pipeline::Props;
-use super::rewrite::{added_passes, rewrite};
 use crate::state::action::Action;
+use crate::state::apply::Extent;
 
 pub(super) fn tools(props: &Props) -> Html {
     let &Props { ref request, ref send, room, is_editing, before_and_after, .. } = props;
@@ -41,25 +41,24 @@ pub(super) fn tools(props: &Props) -> Html {
                     {"Before and after"}
                 </button>
                 <p class="aside">{"Shows the program as it was before this pass, beside the step."}</p>
-                {apply_button(props)}
-                <p class="aside">{"Replaces the text with what the passes up to this step make of it."}</p>
+                {apply_buttons(props)}
             </Menu>
         </>
     }
 }
 
-fn apply_button(props: &Props) -> Html {
-    let added = added_passes(&props.request);
-    let changes = props.fresh().is_some_and(|moment| moment.story().bench(moment.shown.step).passes > added);
-
-    let moment = props.fresh().cloned();
-    let request = props.request.clone();
-    let notation = props.notation;
-    let send = props.send.clone();
-    let onclick = move |_| {
-        if let Some(moment) = &moment {
-            send.emit(rewrite(moment, &request, Vec::new(), notation));
-        }
-    };
-    html! { <button class="wide" disabled={!changes} {onclick}>{"Apply to program"}</button> }
+/// The second button is there only in the middle of a pipeline, where it would write something else than the first.
+fn apply_buttons(props: &Props) -> Html {
+    let count = |extent: Extent| props.fresh().map_or(0, |moment| extent.passes(moment.story(), moment.shown.step));
+    let apply = |extent| props.send.reform(move |_| Action::Apply(extent));
+    html! {
+        <>
+            <button class="wide" disabled={count(Extent::All) == 0} onclick={apply(Extent::All)}>{"Apply to program"}</button>
+            <p class="aside">{"Replaces the text with what Result shows."}</p>
+            if (1..count(Extent::All)).contains(&count(Extent::SoFar)) {
+                <button class="wide" onclick={apply(Extent::SoFar)}>{"Apply the passes so far"}</button>
+                <p class="aside">{"The later passes stay in the pipeline."}</p>
+            }
+        </>
+    }
 }

@@ -6,8 +6,9 @@ use phiscope_draw::Layout;
 use phiscope_engine::Call;
 use phiscope_ir::{Block, Inst, Var};
 use phiscope_story::{Detail, Mention, Request, Run, Selection, Stride};
-use phiscope_syntax::Notation;
+use phiscope_syntax::{Language, Notation};
 
+use super::apply::Extent;
 use super::draft::Draft;
 use super::examples::Example;
 use super::failure::Failure;
@@ -47,25 +48,39 @@ pub(crate) enum Action {
     /// Opens files: a program, a machine, a sheet, or hand-ins to mark.
     Files(Vec<File>),
     Example(&'static Example),
-    /// Changes the language or an option.
-    Ask(Request),
+    /// Reads the text in this language, or in the one that is detected.
+    Language(Option<Language>),
+    /// Shows the attributes of LLVM IR, or hides them.
+    Attributes(bool),
+    /// Sets one of the viewer's conventions. Any other option is a part of its call in the pipeline.
+    Convention {
+        key: &'static str,
+        value: &'static str,
+    },
     /// Shows the function with this name.
     Function(String),
     /// Takes up one of the things that are offered beside the narration.
     Accept(Offer),
+    /// Compares the current pass, or closes the comparison.
     ToggleComparison,
+    /// Sets an option of the comparison's other side.
+    ChooseForRival {
+        key: &'static str,
+        value: &'static str,
+    },
+    /// Goes to the comparison's difference with this index.
+    ShowDifference(usize),
     /// `show` is the index of the pass to go to once the pipeline has run.
     Pipeline {
         calls: Vec<Call>,
         show: Option<usize>,
     },
-    /// Takes back the last change to the pipeline.
+    /// Takes back the last change to the pipeline or to a convention.
     Undo,
-    /// Replaces the text with what some passes made of it. `passes` are those that are left.
-    Rewrite {
-        text: String,
-        passes: Option<Vec<Call>>,
-    },
+    /// Replaces the text with what the passes make of it.
+    Apply(Extent),
+    /// Puts the blocks and edges that these calls add into the text.
+    Draw(Vec<Call>),
     /// Starts editing the graph if need be, with this picked in it.
     Select(Selection),
     StopEditing,
@@ -169,13 +184,17 @@ impl Action {
             self,
             Action::Example(_)
                 | Action::Reopen(_)
-                | Action::Ask(_)
+                | Action::Language(_)
+                | Action::Attributes(_)
+                | Action::Convention { .. }
+                | Action::ChooseForRival { .. }
                 | Action::Function(_)
                 | Action::Accept(Offer::Add(_) | Offer::BuildBefore(_))
                 | Action::ToggleComparison
                 | Action::Pipeline { .. }
                 | Action::Undo
-                | Action::Rewrite { .. }
+                | Action::Apply(_)
+                | Action::Draw(_)
                 | Action::Machine(_)
                 | Action::ReturnToDraft(_)
                 | Action::ReplaceDraft

@@ -1,4 +1,5 @@
-//! The choices that are about one function: its edits, the variable that is followed and the loops that are folded.
+//! The choices that are about one function: its edits, the variable that is followed, the loops that are folded, and
+//! the step that it was left at.
 //!
 //! They live as long as that function and the names in them. Ids differ from one run to the next, so they go by name.
 
@@ -7,8 +8,9 @@ use phiscope_ir::{Block, Var};
 use phiscope_story::Story;
 use serde::{Deserialize, Serialize};
 
-use super::State;
+use super::bookmark::Bookmark;
 use super::draft::spell_pipeline;
+use super::{Arrival, State};
 
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 pub(super) struct Marks {
@@ -19,12 +21,31 @@ pub(super) struct Marks {
 }
 
 /// The choices about a function that is not the one on screen.
-#[derive(Clone, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 pub(super) struct SetAside {
-    function: String,
+    pub(super) function: String,
     /// The pipeline, if it has anything that is for this function alone.
     passes: Option<String>,
     marks: Marks,
+    /// The step that it was left at, outside a comparison and in one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    place: Option<Bookmark>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    compared_place: Option<Bookmark>,
+}
+
+impl SetAside {
+    pub(super) fn calls(&self) -> Option<Vec<Call>> {
+        Call::parse_all(self.passes.as_deref()?).ok()
+    }
+
+    pub(super) fn set_calls(&mut self, calls: &[Call]) {
+        self.passes = Some(spell_pipeline(calls));
+    }
+
+    fn is_empty(&self) -> bool {
+        self.passes.is_none() && self.marks.is_empty() && self.place.is_none() && self.compared_place.is_none()
+    }
 }
 
 impl Marks {
@@ -61,27 +82,36 @@ impl State {
 
     /// Shows another function. The choices about `left` wait until it is shown again.
     pub(super) fn switch_function(&mut self, left: &str, entered: Option<String>) {
-        let edited = self.request.passes.as_deref().filter(|calls| calls.iter().any(Call::is_local));
+        let old_calls = self.own_calls();
+        let is_comparing = self.request.compare.is_some();
+        let place = if is_comparing { self.before_comparison.take() } else { Some(self.bookmark()) };
         let aside = SetAside {
             function: left.to_owned(),
-            passes: edited.map(spell_pipeline),
+            passes: old_calls.iter().any(Call::is_local).then(|| spell_pipeline(&old_calls)),
             marks: std::mem::take(&mut self.marks),
+            place: place.filter(|place| *place != Bookmark::Start),
+            compared_place: is_comparing.then(|| self.bookmark()),
         };
         self.other_functions.retain(|other| other.function != left);
-        if aside.passes.is_some() || !aside.marks.is_empty() {
+        if !aside.is_empty() {
             self.other_functions.push(aside);
         }
 
         self.drop_local_calls();
-        self.earlier_pipelines.clear();
-        let place = self.other_functions.iter().position(|other| Some(&other.function) == entered.as_ref());
-        if let Some(SetAside { passes, marks, .. }) = place.map(|place| self.other_functions.remove(place)) {
-            self.marks = marks;
-            if let Some(calls) = passes.and_then(|passes| Call::parse_all(&passes).ok()) {
-                self.request.passes = Some(calls);
-            }
-        }
+        self.forget_earlier();
+        let index = self.other_functions.iter().position(|other| Some(&other.function) == entered.as_ref());
+        let aside = index.map(|index| self.other_functions.remove(index)).unwrap_or_default();
+        self.request.passes = aside.calls().or(self.request.passes.take());
         self.request.function = entered;
+        self.marks = aside.marks;
+
+        self.carry_comparison(&old_calls);
+        let mut place = aside.place.unwrap_or(Bookmark::Start);
+        if self.request.compare.is_some() {
+            self.before_comparison = Some(place);
+            place = aside.compared_place.unwrap_or(Bookmark::End);
+        }
+        self.arrival = Some(Arrival::At(place));
     }
 
     /// Leaves in the pipeline only what any function can go through.
@@ -99,12 +129,14 @@ impl State {
                 general.push(call.clone());
             } else if call.pass.is_analysis() {
                 // With no argument it chooses a variable of the new function.
-                general.push(call.pass.into());
+                let mut call = call.clone();
+                call.arguments.clear();
+                general.push(call);
             }
-            follows_spill = call.pass == Pass::Spill;
+            follows_spill = call.names_value();
         }
 
-        let is_usual = general.iter().all(|call| super::passes::builds_ssa(call.pass));
-        self.request.passes = if is_usual { None } else { Some(general) };
+        self.request.passes = Some(general);
+        self.drop_usual_pipeline();
     }
 }

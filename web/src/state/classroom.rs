@@ -8,6 +8,7 @@ use phiscope_story::classroom::{Lesson, Oracle, TOPICS, Target};
 use phiscope_story::{Story, noted_arguments};
 
 use super::action::{RoomAction, Typing};
+use super::bookmark::Bookmark;
 use super::review::starting_text;
 use super::room::{Room, Visit};
 use super::{Arrival, State};
@@ -138,7 +139,7 @@ impl State {
                 let room = self.visit.as_ref().map(|visit| &visit.room);
                 let lesson = if let Some(Room::Lesson { id }) = room { id.clone() } else { String::new() };
                 self.enter(Some(Room::example_of(mistake, lesson)));
-                self.arrival = Some(Arrival::End);
+                self.arrival = Some(Arrival::At(Bookmark::End));
             }
             Some(Target::Step(step)) => self.light_at(step, None),
             Some(Target::Why(step, _)) => self.light_at(step, Some(address)),

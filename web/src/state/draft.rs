@@ -5,32 +5,66 @@ use std::ops::Not;
 use std::rc::Rc;
 
 use phiscope_draw::Layout;
-use phiscope_engine::{Call, Options};
-use phiscope_story::{Detail, Request};
+use phiscope_engine::{Call, Options, Setting};
+use phiscope_story::{Compare, Detail, Request};
 use phiscope_syntax::{Language, parse_machine};
 use serde::{Deserialize, Serialize};
 
+use super::bookmark::Bookmark;
 use super::choices::{Marks, SetAside};
 use super::ids::by_id;
+use super::passes::usual_options;
 use super::review::starting_text;
 use super::room::Room;
 use super::{examples, machine};
 
-const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 
-/// The options that differ from the default, as pairs of a key and its value.
-type Settings = Vec<(String, String)>;
+/// Options as pairs of a key and its value.
+type Pairs = Vec<(String, String)>;
+
+/// A comparison, and where the viewer is in it.
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+pub(super) struct Comparing {
+    /// The index of the pass that is compared.
+    pass: usize,
+    /// What has been chosen for the other side.
+    #[serde(default)]
+    options: Pairs,
+    /// The step that closing it goes back to.
+    pub(super) left: Option<Bookmark>,
+    /// The index of the difference that has been clicked.
+    pub(super) difference: Option<usize>,
+}
+
+impl Comparing {
+    pub(super) fn new(compare: &Compare) -> Comparing {
+        let options = compare.chosen.iter().map(|(&key, &value)| (key.to_owned(), value.to_owned())).collect();
+        Comparing { pass: compare.pass, options, left: None, difference: None }
+    }
+
+    fn compare(&self) -> Compare {
+        let chosen = Setting::all().into_iter().filter_map(|setting| {
+            let (_, value) = self.options.iter().find(|(key, _)| key == setting.key)?;
+            Some((setting.key, setting.choice(value)?.id))
+        });
+        Compare { pass: self.pass, chosen: chosen.collect() }
+    }
+}
 
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Draft {
-    version: u32,
+    pub(super) version: u32,
     pub(crate) text: Rc<str>,
     language: Option<String>,
     function: Option<String>,
+    /// The conventions. Before version 3, these are the options of all passes.
     #[serde(default)]
-    options: Settings,
-    compare: Option<Settings>,
-    passes: Option<String>,
+    pub(super) options: Pairs,
+    /// Before version 3, the options of a comparison's other side.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) compare: Option<Pairs>,
+    pub(super) passes: Option<String>,
     attributes: Option<bool>,
     pub(super) notation: Option<String>,
     pub(super) layout: Option<String>,
@@ -60,6 +94,15 @@ pub(crate) struct Draft {
     pub(super) lit: Option<String>,
     /// Left out, every step is shown.
     pub(super) detail: Option<String>,
+
+    // Version 2 has none of these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) comparison: Option<Comparing>,
+    /// The passes that an example has come with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) lent: Option<String>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(super) before_and_after: bool,
 }
 
 impl Draft {
@@ -69,8 +112,8 @@ impl Draft {
             text,
             language: request.language.map(|language| language.id().to_owned()),
             function: request.function.clone(),
-            options: settings(request.options),
-            compare: request.compare.map(settings),
+            options: pairs(request.options),
+            compare: None,
             passes: request.passes.as_deref().map(spell_pipeline),
             attributes: Some(request.in_full),
             notation: None,
@@ -85,6 +128,9 @@ impl Draft {
             other_functions: Vec::new(),
             lit: None,
             detail: None,
+            comparison: request.compare.as_ref().map(Comparing::new),
+            lent: None,
+            before_and_after: false,
         }
     }
 
@@ -99,17 +145,18 @@ impl Draft {
         let mut request = Request::default();
         request.language = self.language.as_deref().and_then(|id| by_id(Language::ALL, Language::id, id));
         request.function = self.function.clone();
-        request.options = options(&self.options);
-        request.compare = self.compare.as_ref().map(options);
+        let conventions: Pairs = self.options.iter().filter(|(key, _)| is_convention(key)).cloned().collect();
+        request.options = options(&conventions, usual_options());
+        request.compare = self.comparison.as_ref().map(Comparing::compare);
         request.passes = self.passes.as_deref().and_then(|passes| Call::parse_all(passes).ok());
         request.in_full = self.attributes.unwrap_or_default();
         request
     }
 
-    /// Reads a draft of any version. Version 1 has an answer only in the room that checks it, and so has a link.
+    /// Reads a draft of any version, which it keeps until it is opened.
+    /// Version 1 has an answer only in the room that checks it, and so has a link.
     pub(super) fn parse(json: &str) -> Option<Draft> {
         let mut draft: Draft = serde_json::from_str(json).ok()?;
-        draft.version = VERSION;
         let mut request = draft.request();
         request.machine = draft.machine.as_deref().and_then(|text| parse_machine(text).ok()).map(Into::into);
         if let Some(answer) = draft.room.as_mut().and_then(Room::answer)
@@ -187,14 +234,20 @@ pub(super) fn spell_pipeline(calls: &[Call]) -> String {
     calls.iter().map(Call::to_string).collect::<Vec<_>>().join(",")
 }
 
-fn settings(options: Options) -> Settings {
-    let chosen = Options::KEYS.iter().filter(|key| options.get(key) != Options::default().get(key));
-    chosen.filter_map(|&key| Some((key.to_owned(), options.get(key)?.to_owned()))).collect()
+fn is_convention(key: &str) -> bool {
+    Setting::all().iter().any(|setting| setting.key == key && setting.is_convention)
 }
 
-fn options(settings: &Settings) -> Options {
-    let mut options = Options::default();
-    for (key, value) in settings {
+/// The conventions that differ from the default.
+pub(super) fn pairs(options: Options) -> Pairs {
+    let is_chosen = |setting: &&Setting| setting.is_convention && setting.value(options) != setting.default;
+    let chosen = Setting::all().into_iter().filter(is_chosen);
+    chosen.map(|setting| (setting.key.to_owned(), setting.value(options).to_owned())).collect()
+}
+
+pub(super) fn options(pairs: &Pairs, usual: Options) -> Options {
+    let mut options = usual;
+    for (key, value) in pairs {
         options.set(key, value);
     }
     options

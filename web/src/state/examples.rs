@@ -1,27 +1,24 @@
 //! The examples of the menu. Their texts are the files of `examples/`, compiled into the page.
 
-use phiscope_story::Request;
+use phiscope_engine::Call;
 
 pub(crate) struct Example {
     pub(crate) title: &'static str,
     pub(crate) text: &'static str,
-    /// The passes and options that it is meant for, if any, as `passes=ssa form=pruned`.
-    settings: &'static str,
+    /// The passes that it is meant for, if any, as `ssa(form=pruned),sccp`.
+    passes: &'static str,
+    /// The name of the machine that it is code for, if any.
+    machine: &'static str,
 }
 
 impl Example {
-    /// The description of the machine that it is code for.
+    /// The description of that machine.
     pub(crate) fn machine(&self) -> Option<&'static str> {
-        let name = self.settings.split(' ').find_map(|setting| setting.strip_prefix("machine="))?;
-        super::machine::shipped(name)
+        super::machine::shipped(self.machine)
     }
 
-    /// One that is meant for nothing in particular leaves the viewer's choices as they are.
-    pub(crate) fn configure(&self, request: &mut Request) {
-        if !self.settings.is_empty() {
-            *request = Request::default();
-        }
-        request.configure(self.settings);
+    pub(super) fn calls(&self) -> Vec<Call> {
+        Call::parse_all(self.passes).expect("a test reads the passes of every example")
     }
 }
 
@@ -30,9 +27,9 @@ pub(crate) struct Group {
     pub(crate) examples: &'static [Example],
 }
 
-/// Each line is a title, a path in `examples/`, and the settings if there are any.
+/// Each line is a title, a path in `examples/`, and the passes and the machine if there are any.
 macro_rules! menu {
-    ($($group:literal { $($title:literal: $path:literal $($settings:literal)?,)* })*) => {
+    ($($group:literal { $($title:literal: $path:literal $($passes:literal $(on $machine:literal)?)?,)* })*) => {
         pub(crate) const GROUPS: &[Group] = &[$(
             Group {
                 title: $group,
@@ -40,7 +37,8 @@ macro_rules! menu {
                     Example {
                         title: $title,
                         text: include_str!(concat!("../../../examples/", $path)),
-                        settings: concat!($($settings)?),
+                        passes: concat!($($passes)?),
+                        machine: concat!($($($machine)?)?),
                     }
                 ),*],
             }
@@ -73,50 +71,50 @@ menu! {
         "The swap": "pitfalls/swap.tac",
     }
     "Algorithms" {
-        "Dominators by iterating sets": "pitfalls/irreducible.tac" "dominators=sets",
-        "Semidominators and buckets": "textbook/lengauer-tarjan.tac" "dominators=lengauer-tarjan",
-        "Semi-NCA": "textbook/lengauer-tarjan.tac" "dominators=semi-nca",
-        "Frontiers from the bottom up": "textbook/cytron.tac" "frontiers=bottom-up exit=edge",
-        "Maximal form": "textbook/appel-loop.tac" "form=maximal",
-        "Placing on the DJ graph": "textbook/dj-graph.tac" "algorithm=dj",
-        "Folding copies": "algorithms/copies.tac" "form=pruned fold-copies=on",
-        "Braun: a cycle of needless φs": "pitfalls/irreducible.tac" "algorithm=braun",
-        "A spill, and its repair": "algorithms/reloaded.tac" "passes=repair",
-        "Nested loops and their edges": "pitfalls/nested-invariant.tac" "passes=loops",
-        "Control dependence with two exits": "algorithms/two-exits.tac" "passes=control-dependence",
-        "A sparse evaluation graph": "algorithms/sparse.tac" "passes=sparse-graph(x)",
-        "Chains through an array": "algorithms/array.tac" "passes=chains(a)",
+        "Dominators by iterating sets": "pitfalls/irreducible.tac" "ssa(dominators=sets)",
+        "Semidominators and buckets": "textbook/lengauer-tarjan.tac" "ssa(dominators=lengauer-tarjan)",
+        "Semi-NCA": "textbook/lengauer-tarjan.tac" "ssa(dominators=semi-nca)",
+        "Frontiers from the bottom up": "textbook/cytron.tac" "add-exit-edge,ssa(frontiers=bottom-up)",
+        "Maximal form": "textbook/appel-loop.tac" "ssa(form=maximal)",
+        "Placing on the DJ graph": "textbook/dj-graph.tac" "ssa(algorithm=dj)",
+        "Folding copies": "algorithms/copies.tac" "ssa(form=pruned,fold-copies=on)",
+        "Braun: a cycle of needless φs": "pitfalls/irreducible.tac" "ssa(algorithm=braun)",
+        "A spill, and its repair": "algorithms/reloaded.tac" "repair",
+        "Nested loops and their edges": "pitfalls/nested-invariant.tac" "loops",
+        "Control dependence with two exits": "algorithms/two-exits.tac" "control-dependence",
+        "A sparse evaluation graph": "algorithms/sparse.tac" "sparse-graph(x)",
+        "Chains through an array": "algorithms/array.tac" "chains(a)",
     }
     "Optimizations" {
-        "Constants behind a branch": "optimizations/constants.tac" "passes=ssa,sccp form=pruned",
-        "Copies, and a φ with one value": "optimizations/copies.tac" "passes=ssa,propagate-copies form=pruned",
-        "A cycle that only feeds itself": "optimizations/dead-code.tac" "passes=ssa,dce form=pruned",
-        "Values that are computed twice": "optimizations/values.tac" "passes=ssa,gvn form=pruned",
-        "What can leave a loop": "optimizations/invariants.tac" "passes=ssa,licm form=pruned",
-        "All of them, until the loop goes": "textbook/appel-loop.tac" "passes=ssa,optimize,dce(loops) form=pruned",
+        "Constants behind a branch": "optimizations/constants.tac" "ssa(form=pruned),sccp",
+        "Copies, and a φ with one value": "optimizations/copies.tac" "ssa(form=pruned),propagate-copies",
+        "A cycle that only feeds itself": "optimizations/dead-code.tac" "ssa(form=pruned),dce",
+        "Values that are computed twice": "optimizations/values.tac" "ssa(form=pruned),gvn",
+        "What can leave a loop": "optimizations/invariants.tac" "ssa(form=pruned),licm",
+        "All of them, until the loop goes": "textbook/appel-loop.tac" "ssa(form=pruned),optimize,dce(loops)",
     }
     "Reshaping, and leaving SSA" {
-        "Critical edges": "algorithms/weighted.tac" "passes=ssa,split-critical-edges form=pruned",
-        "The heaviest jump falls through": "algorithms/weighted.tac" "passes=eliminate-jumps",
-        "Tail duplication, and its repair": "algorithms/weighted.tac" "passes=ssa,tail-duplicate(top,top,0,hot,0) form=pruned",
-        "Making a loop reducible": "pitfalls/irreducible.tac" "passes=tail-duplicate",
-        "Leaving SSA: the swap": "pitfalls/swap.tac" "passes=out-of-ssa",
-        "Leaving SSA: the lost copy": "pitfalls/lost-copy.tac" "passes=out-of-ssa",
-        "Leaving SSA after folding copies": "algorithms/copies.tac" "passes=ssa,out-of-ssa form=pruned fold-copies=on",
+        "Critical edges": "algorithms/weighted.tac" "ssa(form=pruned),split-critical-edges",
+        "The heaviest jump falls through": "algorithms/weighted.tac" "eliminate-jumps",
+        "Tail duplication, and its repair": "algorithms/weighted.tac" "ssa(form=pruned),tail-duplicate(top,top,0,hot,0)",
+        "Making a loop reducible": "pitfalls/irreducible.tac" "tail-duplicate",
+        "Leaving SSA: the swap": "pitfalls/swap.tac" "out-of-ssa",
+        "Leaving SSA: the lost copy": "pitfalls/lost-copy.tac" "out-of-ssa",
+        "Leaving SSA after folding copies": "algorithms/copies.tac" "ssa(form=pruned,fold-copies=on),out-of-ssa",
     }
     "Dataflow and registers" {
-        "Reaching definitions, in rounds": "dataflow/loop.tac" "passes=dataflow(reaching)",
-        "Liveness at each statement": "dataflow/loop.tac" "passes=dataflow(live) sets=statement",
-        "Dense constants": "textbook/appel-loop.tac" "passes=dataflow(constants)",
-        "Nine links, or six": "dataflow/chains.tac" "passes=def-use,ssa,def-use form=pruned",
-        "Three registers, or two": "registers/three-or-two.tac" "passes=interference,ssa,allocate(2) form=pruned",
-        "A spill around a loop": "registers/pressure.tac" "passes=ssa,allocate(3) form=pruned",
-        "Colouring with a stack": "registers/pressure.tac" "passes=allocate(3) allocator=chaitin-briggs",
+        "Reaching definitions, in rounds": "dataflow/loop.tac" "dataflow(reaching)",
+        "Liveness at each statement": "dataflow/loop.tac" "dataflow(live,sets=statement)",
+        "Dense constants": "textbook/appel-loop.tac" "dataflow(constants)",
+        "Nine links, or six": "dataflow/chains.tac" "def-use,ssa(form=pruned),def-use",
+        "Three registers, or two": "registers/three-or-two.tac" "interference,ssa(form=pruned),allocate(2)",
+        "A spill around a loop": "registers/pressure.tac" "ssa(form=pruned),allocate(3)",
+        "Colouring with a stack": "registers/pressure.tac" "allocate(3,allocator=chaitin-briggs)",
     }
     "Machines" {
-        "x86: fixed registers and ties": "machines/x86.tac" "machine=x86 passes=ssa,out-of-ssa form=pruned fold-copies=on",
-        "RISC-V: a call's registers": "machines/riscv.tac" "machine=riscv passes=ssa,out-of-ssa form=pruned fold-copies=on",
-        "A GPU: a copy for each class": "machines/gpu.tac" "machine=gpu passes=ssa,out-of-ssa form=pruned fold-copies=on",
+        "x86: fixed registers and ties": "machines/x86.tac" "ssa(form=pruned,fold-copies=on),out-of-ssa" on "x86",
+        "RISC-V: a call's registers": "machines/riscv.tac" "ssa(form=pruned,fold-copies=on),out-of-ssa" on "riscv",
+        "A GPU: a copy for each class": "machines/gpu.tac" "ssa(form=pruned,fold-copies=on),out-of-ssa" on "gpu",
     }
     "Other ways to write it" {
         "C-like statements": "typed/c-like.txt",
@@ -151,8 +149,8 @@ mod tests {
     fn every_example_runs_and_is_found_by_its_title() {
         for example in super::GROUPS.iter().flat_map(|group| group.examples) {
             let mut request = phiscope_story::Request::default();
-            example.configure(&mut request);
-            assert_eq!(request == Default::default(), example.settings.is_empty(), "{}", example.title);
+            request.passes = Some(example.calls()).filter(|calls| !calls.is_empty());
+            assert_eq!(example.machine().is_none(), example.machine.is_empty(), "{}", example.title);
             request.machine = example.machine().map(|text| phiscope_syntax::parse_machine(text).unwrap().into());
             assert_eq!(phiscope_story::Run::new(example.text, &request).err(), None, "{}", example.title);
             assert_eq!(super::titled(example.title).map(|found| found.text), Some(example.text));

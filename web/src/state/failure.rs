@@ -8,7 +8,6 @@ use phiscope_story::{Job, Run};
 use phiscope_syntax::{Diagnostic, parse_for};
 
 use super::State;
-use super::passes::builds_ssa;
 use super::review::is_broken_llvm;
 use super::room::Room;
 
@@ -52,11 +51,14 @@ impl Failure {
             (Cause::Program, None) => "The program cannot be read".to_owned(),
             (Cause::Machine, Some(line)) => format!("Line {line} of the machine description has an error"),
             (Cause::Machine, None) => "The machine description cannot be read".to_owned(),
-            (Cause::Pass(call), Some(line)) => format!("The pass `{call}` stops at line {line}"),
-            (Cause::Pass(call), None) => format!("The pass `{call}` cannot run"),
+            (Cause::Pass(call), Some(line)) => format!("The pass “{}” stops at line {line}", call.title()),
+            (Cause::Pass(call), None) => format!("The pass “{}” cannot run", call.title()),
         };
         match (&self.cause, &error.hint) {
-            (Cause::Pass(_), Some(hint)) => format!("{place}: {}; {hint}.", error.message),
+            (Cause::Pass(call), Some(hint)) => {
+                let reason = error.message.strip_prefix(&format!("“{}”", call.pass.title()));
+                format!("{place}: {}; {hint}.", reason.map_or(error.message.clone(), |rest| format!("it{rest}")))
+            }
             _ => format!("{place}: {}.", error.message),
         }
     }
@@ -93,7 +95,38 @@ impl State {
         is_of_this_text && self.activity.is_none() && self.failure().is_none()
     }
 
+    pub(super) fn refused_call(&self) -> Option<&Call> {
+        if let Cause::Pass(call) = &self.failed.as_ref()?.cause { Some(call) } else { None }
+    }
+
+    /// Mends a call that was right for the text as it was before. Returns whether that gives something new to run.
+    fn fit_to_program(&mut self, refused: &Call) -> bool {
+        let Some(mut calls) = self.request.passes.clone() else { return false };
+        // The variable that a graph was built for is gone, so the pass is left to choose one.
+        if refused.pass.is_analysis()
+            && refused.is_local()
+            && let Some(call) = calls.iter_mut().find(|call| *call == refused)
+        {
+            call.arguments.clear();
+        }
+        // The program is in another language now, whose SSA form is built by the other pass.
+        if refused.pass.builds_ssa()
+            && let Ok(program) = parse_for(&self.text, self.request.language, self.request.machine.as_ref())
+        {
+            let builder = Pass::building_ssa(&program.functions()[0]);
+            for call in calls.iter_mut().chain(&mut self.lent).filter(|call| call.pass.builds_ssa()) {
+                *call = call.with_pass(builder, self.request.options);
+            }
+        }
+        self.request.passes.replace(calls) != self.request.passes
+    }
+
     pub(super) fn fail(&mut self, failure: Failure) {
+        if let Cause::Pass(refused) = &failure.cause
+            && self.fit_to_program(refused)
+        {
+            return;
+        }
         self.activity = None;
         self.playing = false;
 
@@ -101,24 +134,9 @@ impl State {
         if self.shown.as_ref().is_some_and(|shown| shown.document != self.document) {
             self.shown = None;
             self.twin = None;
+            self.step = 0;
         }
 
-        // The variable that a graph was built for is gone, so the pass is left to choose one.
-        if let Cause::Pass(refused) = &failure.cause
-            && matches!(refused.pass, Pass::SparseGraph | Pass::Chains)
-            && let Some(call) = self.request.passes.iter_mut().flatten().find(|call| *call == refused)
-        {
-            call.arguments.clear();
-        }
-        // The program is in another language now, whose SSA form is built by the other pass.
-        if let Cause::Pass(refused) = &failure.cause
-            && builds_ssa(refused.pass)
-            && let Ok(program) = parse_for(&self.text, self.request.language, self.request.machine.as_ref())
-        {
-            for call in self.request.passes.iter_mut().flatten().filter(|call| builds_ssa(call.pass)) {
-                call.pass = Pass::building_ssa(&program.functions()[0]);
-            }
-        }
         self.failed = Some(failure);
 
         // Such a text is best explained by its picture. While the viewer is typing, that is only offered.

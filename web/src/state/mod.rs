@@ -2,10 +2,12 @@
 //! without one.
 //!
 //! The public modules hold the types that the state is made of. The private ones each hold one part of the reducer:
-//! `source` changes what is run, `choices` keeps what is about one function, `player` moves through the steps, `receive`
-//! shows a finished run, `files` opens files, and `classroom`, `quiz`, `sheets` and `scenes` keep the rooms.
+//! `source` changes what is run, `choices` keeps what is about one function, `comparing` opens and closes a comparison,
+//! `undo` takes changes back, `player` moves through the steps, `receive` shows a finished run, `files` opens files,
+//! `migrate` reads old drafts, and `classroom`, `quiz`, `sheets` and `scenes` keep the rooms.
 
 pub(crate) mod action;
+pub(crate) mod apply;
 pub(crate) mod binder;
 pub(crate) mod draft;
 pub(crate) mod examples;
@@ -22,9 +24,12 @@ pub(crate) mod review;
 pub(crate) mod room;
 pub(crate) mod shown;
 
+mod bookmark;
 mod choices;
 mod classroom;
+mod comparing;
 mod files;
+mod migrate;
 mod player;
 mod quiz;
 mod receive;
@@ -34,11 +39,13 @@ mod sheets;
 mod source;
 #[cfg(test)]
 mod tests;
+mod undo;
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use phiscope_draw::Layout;
+use phiscope_engine::Call;
 use phiscope_ir::{Block, Var};
 use phiscope_story::{Detail, Mention, Request, Selection, Story};
 use phiscope_syntax::Notation;
@@ -46,22 +53,23 @@ use yew::Reducible;
 
 use action::{Action, RoomAction};
 use binder::Binder;
+use bookmark::Bookmark;
 use choices::{Marks, SetAside};
 use failure::Failure;
 use machine::Description;
-use passes::Earlier;
 use preferences::Preferences;
 use progress::Progress;
 use room::Visit;
 use shown::Shown;
+use undo::Earlier;
 
 /// Where the next run is to be shown, if not at the same place as the last.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Arrival {
     Step(usize),
     /// The first step of the pass with this index.
     Pass(usize),
-    End,
+    At(Bookmark),
 }
 
 /// Whether the graph's geometry may be kept from before a change.
@@ -94,9 +102,14 @@ pub(crate) struct State {
     pub(crate) loads: u32,
 
     // Choices about the function.
+    /// Its options are the viewer's conventions. All others are in its calls.
     pub(crate) request: Request,
+    /// The passes that an example has come with. They and their options stay behind when another program comes.
+    lent: Vec<Call>,
     /// The pipelines that undo goes back through.
     pub(crate) earlier_pipelines: Vec<Earlier>,
+    /// What was left by undoing an Apply, which the editor may redo.
+    undone: Vec<Earlier>,
     pub(crate) selection: Selection,
     pub(crate) pointed: Mention,
     pub(crate) pointed_pair: Option<[Var; 2]>,
@@ -110,6 +123,10 @@ pub(crate) struct State {
     pub(crate) step: usize,
     /// The step of the viewer's own program, while a room shows another.
     step_behind_room: usize,
+    /// Where closing the comparison goes back to.
+    before_comparison: Option<Bookmark>,
+    /// The index of the comparison's difference that the viewer has clicked.
+    pub(crate) difference: Option<usize>,
     /// What the viewer has chosen. `State::detail` is what the panels ask.
     chosen_detail: Detail,
     arrival: Option<Arrival>,
@@ -173,6 +190,7 @@ impl State {
         let changes_layout = matches!(action, Action::Layout(_) | Action::Collapse(_));
         let sets_selection = matches!(action, Action::Select(_));
         let version = self.graph_version();
+        let was_settled = self.arrival.is_none() && self.is_current();
         if action.makes_history_entry() {
             self.history_entries += 1;
         }
@@ -180,8 +198,18 @@ impl State {
         if action.changes_work() {
             self.changes += 1;
         }
+        // These are the changes that may give another list of differences.
+        if action.changes_work() && !matches!(action, Action::Layout(_) | Action::Detail(_)) {
+            self.difference = None;
+        }
 
+        let order = self.order();
+        let is_news = matches!(action, Action::Busy(..) | Action::Ran(..));
         self.change(action);
+        // No new run will come to take the viewer where they are to go.
+        if !is_news && was_settled && self.order() == order {
+            self.arrive_in_same_run();
+        }
 
         if !sets_selection && version.is_some() && version != self.graph_version() {
             self.selection = Selection::default();
@@ -203,6 +231,7 @@ impl State {
 
     fn change(&mut self, action: Action) {
         match action {
+            Action::Edit(typing) if self.follow_editor_history(&typing.text) => {}
             Action::Edit(typing) if typing.replaces => self.type_over(typing.text),
             Action::Edit(typing) => {
                 self.text = typing.text;
@@ -227,21 +256,22 @@ impl State {
             }
             Action::ReplaceDraft => self.is_borrowed = false,
             Action::Files(files) => self.open_files(files),
-            Action::Example(example) => {
-                self.open(example.text);
-                example.configure(&mut self.request);
-                self.set_machine(example.machine().map(Rc::from));
-            }
-            Action::Ask(request) => self.ask(request),
+            Action::Example(example) => self.open_example(example),
+            Action::Language(language) => self.request.language = language,
+            Action::Attributes(are_shown) => self.request.in_full = are_shown,
+            Action::Convention { key, value } => self.set_convention(key, value),
             Action::Function(name) => self.switch_function(&self.function_name().unwrap_or_default(), Some(name)),
             Action::Accept(offer) => self.accept(offer),
             Action::ToggleComparison => self.toggle_comparison(),
+            Action::ChooseForRival { key, value } => self.choose_for_rival(key, value),
+            Action::ShowDifference(index) => self.show_difference(index),
             Action::Pipeline { calls, show } => {
-                self.set_pipeline(Some(calls));
-                self.arrival = show.map(Arrival::Pass);
+                self.set_pipeline(calls);
+                self.arrival = show.map(Arrival::Pass).or(self.arrival.take());
             }
             Action::Undo => self.undo(),
-            Action::Rewrite { text, passes } => self.rewrite(text, passes),
+            Action::Apply(extent) => self.apply_passes(extent),
+            Action::Draw(calls) => self.draw(calls),
             Action::Select(selection) => self.select(selection),
             Action::StopEditing => self.stop_editing(),
             Action::BeforeAndAfter(is_on) => self.before_and_after = is_on,
@@ -272,7 +302,7 @@ impl State {
     /// The graph can be edited only between passes, so this moves to such a step.
     fn select(&mut self, selection: Selection) {
         self.visit = None;
-        self.request.compare = None;
+        self.close_comparison();
         self.is_editing = true;
         self.selection = selection;
         self.playing = false;

@@ -1,13 +1,12 @@
 //! What is offered beside the narration: the next thing to do at this step.
 
-use phiscope_engine::{Allocator, Call, Code, PIPELINE_LIMIT, Pass};
+use phiscope_engine::{Call, Code, Options, PIPELINE_LIMIT, Pass};
 use phiscope_story::Detail;
 use phiscope_syntax::Language;
 
 use super::State;
 use super::action::RoomAction;
 use super::failure::Cause;
-use super::passes::builds_ssa;
 use super::room::Room;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,8 +31,7 @@ impl State {
                 return vec![Offer::Verify];
             }
             let Cause::Pass(call) = failure.cause else { return Vec::new() };
-            let is_ssa_allocator = call.pass == Pass::Allocate && self.request.options.allocator == Allocator::Ssa;
-            return Vec::from_iter(lacking_ssa(&self.own_calls(), &call, is_ssa_allocator).map(Offer::BuildBefore));
+            return Vec::from_iter(lacking_ssa(&self.own_calls(), &call, self.request.options).map(Offer::BuildBefore));
         }
         let Some(shown) = self.shown.as_ref().filter(|_| self.visit.is_none() && !self.is_editing) else {
             return Vec::new();
@@ -47,7 +45,7 @@ impl State {
         {
             let is_llvm = shown.run.program.language() == Language::Llvm;
             let offers = [
-                (Offer::Add(Pass::Sccp), last.is_some_and(builds_ssa)),
+                (Offer::Add(Pass::Sccp), last.is_some_and(Pass::builds_ssa)),
                 (Offer::Add(Pass::Optimize), last != Some(Pass::Optimize)),
                 (Offer::Add(Pass::Loops), is_llvm),
                 (Offer::Run, !is_llvm),
@@ -75,10 +73,10 @@ impl State {
 }
 
 /// The first place at which the call needs SSA form, and no pass before it has left that.
-fn lacking_ssa(calls: &[Call], refused: &Call, is_ssa_allocator: bool) -> Option<usize> {
+fn lacking_ssa(calls: &[Call], refused: &Call, flags: Options) -> Option<usize> {
     let lacks = |&place: &usize| {
         let mut left = calls[..place].iter().rev().map(|call| call.pass.leaves());
         calls[place] == *refused && left.find(|&code| code != Code::Any) != Some(Code::Ssa)
     };
-    (0..calls.len()).find(lacks).filter(|_| refused.pass.needs() == Code::Ssa || is_ssa_allocator)
+    (0..calls.len()).find(lacks).filter(|_| refused.needs(flags) == Code::Ssa)
 }

@@ -1,52 +1,25 @@
-//! The changes to the pipeline and to the comparison. None of them drops an edit that the viewer has made.
+//! The changes to the pipeline, and to the conventions. All other options are in the pipeline's calls.
 
-use phiscope_engine::{Algorithm, Allocator, Call, Form, Options, Pass, Propagation};
-use phiscope_story::{Request, is_dense};
+use phiscope_engine::{Call, Code, Options, Pass, SsaInput};
+use phiscope_story::{Request, follow_values};
 
 use super::{Arrival, State};
 
-/// What two ways to build SSA may differ in. They share all other options.
-const COMPARED: [&str; 3] = ["algorithm", "form", "fold-copies"];
-
-/// A pipeline that undo goes back to, and the step that the viewer was at in it.
-#[derive(Clone)]
-pub(crate) struct Earlier {
-    passes: Option<Vec<Call>>,
-    step: usize,
+/// What the page runs with until the viewer chooses. It builds SSA form unasked, so it leaves alone what has that.
+pub(crate) fn usual_options() -> Options {
+    let mut options = Options::default();
+    options.ssa_input = SsaInput::Keep;
+    options
 }
 
-pub(crate) fn builds_ssa(pass: Pass) -> bool {
-    matches!(pass, Pass::Ssa | Pass::Mem2Reg)
+/// The viewer's own passes. Until they choose any, that is `builder`.
+pub(crate) fn own_calls(request: &Request, builder: Pass) -> Vec<Call> {
+    request.passes.clone().unwrap_or_else(|| vec![builder.into()])
 }
 
-/// What the two sides of a comparison differ in.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Compared {
-    Building,
-    Propagation,
-    Allocators,
-    /// Dense constant propagation, and `sccp`. Both have the same options.
-    Density,
-}
-
-fn other_allocator(allocator: Allocator) -> Allocator {
-    if allocator == Allocator::Ssa { Allocator::ChaitinBriggs } else { Allocator::Ssa }
-}
-
-fn finds_constants(call: &Call) -> bool {
-    matches!(call.pass, Pass::Sccp | Pass::Optimize)
-}
-
-fn opposite(propagation: Propagation) -> Propagation {
-    if propagation == Propagation::Simple { Propagation::Conditional } else { Propagation::Simple }
-}
-
-/// The options of the other side, for a comparison that goes on when the viewer's own change.
-fn facing(compared: Compared, own: Options, earlier: Options) -> Options {
-    let mut other = if compared == Compared::Building { earlier } else { own };
-    other.propagation = if compared == Compared::Propagation { opposite(own.propagation) } else { own.propagation };
-    other.allocator = if compared == Compared::Allocators { other_allocator(own.allocator) } else { own.allocator };
-    other
+/// How many passes the conventions put before the viewer's own.
+pub(crate) fn added_passes(request: &Request) -> usize {
+    usize::from(request.options.exit.pass().is_some())
 }
 
 impl State {
@@ -55,30 +28,100 @@ impl State {
         self.story().map_or(Pass::Ssa, |story| Pass::building_ssa(story.function()))
     }
 
-    pub(super) fn set_pipeline(&mut self, passes: Option<Vec<Call>>) {
-        if passes == self.request.passes {
+    pub(crate) fn own_calls(&self) -> Vec<Call> {
+        own_calls(&self.request, self.builder())
+    }
+
+    pub(super) fn added_passes(&self) -> usize {
+        added_passes(&self.request)
+    }
+
+    /// A comparison goes on while only options and arguments change.
+    pub(super) fn set_pipeline(&mut self, calls: Vec<Call>) {
+        let calls: Vec<Call> = calls.into_iter().map(|call| call.choosing([], self.request.options)).collect();
+        let old_calls = self.own_calls();
+        if calls == old_calls {
             return;
         }
 
+        self.remember();
         // Typing may make another function the largest, and the edits must not move to it.
-        if passes.iter().flatten().any(Call::is_local) && self.request.function.is_none() {
+        if calls.iter().any(Call::is_local) && self.request.function.is_none() {
             self.request.function = self.function_name();
         }
-        let passes = std::mem::replace(&mut self.request.passes, passes);
-        self.earlier_pipelines.push(Earlier { passes, step: self.step });
-        self.request.compare = None;
-    }
-
-    pub(super) fn undo(&mut self) {
-        if let Some(Earlier { passes, step }) = self.earlier_pipelines.pop() {
-            self.request.passes = passes;
-            self.arrival = Some(Arrival::Step(step));
+        let old = self.request.clone();
+        self.request.passes = Some(calls);
+        self.keep_with_values(&old);
+        if !self.own_calls().iter().map(|call| call.pass).eq(old_calls.iter().map(|call| call.pass)) {
+            self.close_comparison();
         }
     }
 
-    /// The viewer's own passes. Until they choose any, that is the one that builds SSA form.
-    pub(crate) fn own_calls(&self) -> Vec<Call> {
-        self.request.passes.clone().unwrap_or_else(|| vec![self.builder().into()])
+    /// A convention holds for every pass, and for every program from now on.
+    pub(super) fn set_convention(&mut self, key: &str, value: &str) {
+        self.remember();
+        let old = self.request.clone();
+        let mut options = old.options;
+        options.set(key, value);
+        self.adopt_conventions(options);
+        for call in self.request.passes.iter_mut().flatten() {
+            call.settings.remove(key);
+        }
+        self.keep_with_values(&old);
+    }
+
+    /// Sets the options, and brings up to date the pipelines that wait for other functions.
+    pub(super) fn adopt_conventions(&mut self, options: Options) {
+        for aside in self.other_functions.iter_mut().filter(|_| options != self.request.options) {
+            let mut old = self.request.clone();
+            old.function = Some(aside.function.clone());
+            old.passes = aside.calls();
+            let mut new = old.clone();
+            new.options = options;
+            follow_values(&self.text, &old, &mut new);
+            if let Some(calls) = new.passes {
+                aside.set_calls(&calls);
+            }
+        }
+        self.request.options = options;
+    }
+
+    fn keep_with_values(&mut self, old: &Request) {
+        if let Some(dropped) = follow_values(&self.text, old, &mut self.request).first() {
+            let title = dropped.title();
+            self.notice =
+                Some(format!("“{title}” is removed, as the passes no longer make that value. Undo brings it back."));
+        }
+    }
+
+    /// Takes out of the pipeline what an example has brought, and leaves what the viewer has added or chosen since.
+    pub(super) fn return_lent(&mut self) {
+        let lent = std::mem::take(&mut self.lent);
+        let builder = self.builder();
+        let Some(calls) = self.request.passes.as_mut().filter(|_| !lent.is_empty()) else { return };
+        for lent in &lent {
+            let Some(place) = calls.iter().position(|call| call.pass == lent.pass) else { continue };
+            if lent.pass.builds_ssa() {
+                calls[place].settings.retain(|key, value| lent.settings.get(key) != Some(value));
+            } else {
+                calls.remove(place);
+            }
+        }
+        // The example may have been in SSA form from the start.
+        let needs_ssa = calls.iter().any(|call| call.needs(self.request.options) == Code::Ssa);
+        if needs_ssa && !calls.iter().any(|call| call.pass.builds_ssa()) {
+            calls.insert(0, builder.into());
+        }
+        self.drop_usual_pipeline();
+    }
+
+    /// A pipeline that says nothing of its own is left to the program's language.
+    pub(super) fn drop_usual_pipeline(&mut self) {
+        self.request.passes.take_if(|calls| match &calls[..] {
+            [] => true,
+            [only] => only.pass.builds_ssa() && only.settings.is_empty(),
+            _ => false,
+        });
     }
 
     pub(super) fn add_pass(&mut self, pass: Pass) {
@@ -89,87 +132,7 @@ impl State {
     pub(super) fn insert_call(&mut self, place: usize, call: Call) {
         let mut calls = self.own_calls();
         calls.insert(place, call);
-        self.set_pipeline(Some(calls));
-        self.arrival = Some(Arrival::Pass(usize::from(self.request.options.exit.pass().is_some()) + place));
-    }
-
-    pub(crate) fn compared(&self) -> Compared {
-        let own = self.request.options;
-        match self.request.compare {
-            Some(other) if other.propagation != own.propagation => Compared::Propagation,
-            Some(other) if other.allocator != own.allocator => Compared::Allocators,
-            Some(other) if other == own && self.request.passes.iter().flatten().any(is_dense) => Compared::Density,
-            _ => Compared::Building,
-        }
-    }
-
-    /// A comparison goes on comparing what it did, whichever options are chosen.
-    pub(super) fn ask(&mut self, mut request: Request) {
-        if let Some(other) = &mut request.compare {
-            *other = facing(self.compared(), request.options, *other);
-        }
-        self.request = request;
-    }
-
-    /// A pass that finds constants or allocates registers is set beside the other way to do that, and anything else beside the form that
-    /// differs most plainly. A comparison starts at the end, where the two differ most.
-    pub(super) fn toggle_comparison(&mut self) {
-        // A room has no place for a comparison, so one that is asked for there leaves the room.
-        if self.visit.is_some() {
-            self.enter(None);
-        } else if self.request.compare.take().is_some() {
-            return;
-        }
-
-        let mut other = self.request.options;
-        let current = self.story().and_then(|story| story.passes().get(story.frame(self.step).chapter().pass));
-        if current.is_some_and(finds_constants) {
-            other.propagation = opposite(other.propagation);
-        } else if current.is_some_and(|call| call.pass == Pass::Allocate) {
-            other.allocator = other_allocator(other.allocator);
-        } else if !current.is_some_and(is_dense) {
-            let is_pruned = self.builder().form(other) == Form::Pruned;
-            other.algorithm = Algorithm::Cytron;
-            other.form = Some(if is_pruned { Form::Minimal } else { Form::Pruned });
-        }
-        self.request.compare = Some(other);
-        self.arrival = Some(Arrival::End);
-        self.stop_editing();
-    }
-
-    /// The options of a comparison's other side, with the conventions of the viewer's own.
-    pub(super) fn other_side(&self, chosen: Options) -> Options {
-        if self.compared() != Compared::Building {
-            return facing(self.compared(), self.request.options, chosen);
-        }
-        let mut other = chosen;
-        for &key in Options::KEYS.iter().filter(|key| !COMPARED.contains(key)) {
-            if let Some(value) = self.request.options.get(key) {
-                other.set(key, value);
-            }
-        }
-        other
-    }
-
-    /// What is run during a comparison: the pipeline up to the pass that is compared. The rest waits until it is over.
-    pub(super) fn compared_passes(&self) -> Option<Vec<Call>> {
-        let calls = self.request.passes.as_ref()?;
-        let own = calls.iter().position(|call| match self.compared() {
-            Compared::Building => false,
-            Compared::Propagation => finds_constants(call),
-            Compared::Allocators => call.pass == Pass::Allocate,
-            Compared::Density => is_dense(call),
-        });
-        if let Some(place) = own.or(calls.iter().position(|call| builds_ssa(call.pass))) {
-            return Some(calls[..=place].to_vec());
-        }
-
-        let mut edits: Vec<Call> =
-            calls.iter().filter(|call| call.is_local() && !call.pass.is_analysis()).cloned().collect();
-        if edits.is_empty() {
-            return None;
-        }
-        edits.push(self.builder().into());
-        Some(edits)
+        self.set_pipeline(calls);
+        self.arrival = Some(Arrival::Pass(self.added_passes() + place));
     }
 }

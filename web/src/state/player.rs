@@ -77,6 +77,7 @@ impl State {
                 Rc::make_mut(visit).leave_step();
             }
         }
+        self.difference.take_if(|_| step != self.step);
         self.step = step;
     }
 

@@ -13,7 +13,9 @@ impl State {
         {
             // The function is gone from the text. If its edits were made in another one, this run is not to be shown.
             let passes = self.request.passes.clone();
+            let arrival = self.arrival.take();
             self.switch_function(&chosen, None);
+            self.arrival = arrival;
             if self.request.passes != passes {
                 return;
             }
@@ -23,12 +25,8 @@ impl State {
         let old = earlier.as_ref().map(Shown::story).filter(|old| name(old) == name(new));
         let arrival = self.arrival.take();
         let step_as_left = if self.has_room_program() { 0 } else { std::mem::take(&mut self.step_behind_room) };
-        self.step = match arrival {
-            Some(Arrival::Step(step)) => step.min(new.last_step()),
-            Some(Arrival::Pass(pass)) => {
-                new.steps_in(new.steps_of(pass), self.detail()).next().unwrap_or(new.steps_of(pass).start)
-            }
-            Some(Arrival::End) => new.last_step(),
+        self.step = match &arrival {
+            Some(arrival) => self.step_of(arrival, new),
             None => old.map_or(step_as_left.min(new.last_step()), |old| new.same_place(old, self.step)),
         };
         self.find_marks(new);
@@ -41,6 +39,28 @@ impl State {
         self.selection = Selection::default();
         self.show(&Same::new(run), self.document, Geometry::Redo);
         self.update_room(arrival);
+    }
+
+    fn step_of(&self, arrival: &Arrival, story: &Story) -> usize {
+        match *arrival {
+            Arrival::Step(step) => step.min(story.last_step()),
+            Arrival::Pass(pass) => {
+                story.steps_in(story.steps_of(pass), self.detail()).next().unwrap_or(story.steps_of(pass).start)
+            }
+            // The graph can be edited only between passes.
+            Arrival::At(ref bookmark) if self.is_editing => story.bench(bookmark.step_in(story)).step,
+            Arrival::At(ref bookmark) => bookmark.step_in(story),
+        }
+    }
+
+    /// Goes where the last action has asked to, in the run that is on screen.
+    pub(super) fn arrive_in_same_run(&mut self) {
+        if !self.has_room_program()
+            && let Some(arrival) = self.arrival.take()
+            && let Some(story) = self.story()
+        {
+            self.step = self.step_of(&arrival, story);
+        }
     }
 
     /// The name of the function that is shown.

@@ -9,6 +9,7 @@ use phiscope_story::classroom::{Lockstep, Mistake, Oracle, Reasons, Target, Tour
 use phiscope_story::{Focus, Mention, Piece, Run, Telling};
 use phiscope_syntax::parse_for;
 
+use super::bookmark::Bookmark;
 use super::review::Findings;
 use super::room::{Position, Room, Scene, Visit, Work};
 use super::shown::{Drawing, Same, Shown, Side};
@@ -167,8 +168,8 @@ fn position(visit: &Visit, arrival: Option<Arrival>) -> Option<Position> {
     };
     let step = match arrival {
         Some(Arrival::Step(step)) => step,
-        Some(Arrival::End) => last,
-        Some(Arrival::Pass(_)) | None => visit.position.map_or(0, |old| old.step),
+        Some(Arrival::At(Bookmark::End)) if visit.program.is_some() => last,
+        Some(Arrival::Pass(_) | Arrival::At(_)) | None => visit.position.map_or(0, |old| old.step),
     };
     Some(Position { step: step.min(last), last })
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use phiscope_engine::SsaInput;
 use phiscope_story::classroom::{Paper, Sheet};
 
 use super::State;
@@ -23,7 +24,10 @@ impl State {
     }
 
     pub(super) fn start_sheet_about_program(&mut self) {
-        match Sheet::about(&self.text, &self.request) {
+        // A sheet asks about the steps of building SSA form, so it needs them whatever the text is.
+        let mut request = self.request.clone();
+        request.options.ssa_input = SsaInput::Convert;
+        match Sheet::about(&self.text, &request) {
             Ok(text) => self.enter(Some(Room::of_sheet(text.into(), true))),
             Err(error) => self.notice = Some(format!("No exercise can be made of the program: {}.", error.message)),
         }

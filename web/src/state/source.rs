@@ -6,17 +6,18 @@ use std::rc::Rc;
 use phiscope_draw::Layout;
 use phiscope_engine::Call;
 use phiscope_story::{Detail, Request};
-use phiscope_syntax::{Language, Notation, parse_machine};
+use phiscope_syntax::{Notation, parse_machine};
 
 use super::action::Order;
 use super::choices::Marks;
-use super::draft::Draft;
+use super::draft::{Draft, spell_pipeline};
+use super::examples::Example;
 use super::ids::by_id;
 use super::keeper::Stored;
 use super::machine::Description;
 use super::opened::Opened;
 use super::room::Room;
-use super::{Arrival, Geometry, State, examples};
+use super::{Arrival, Geometry, State};
 
 /// The editor keeps one kind of line break, and spans must agree with it.
 pub(super) fn with_plain_line_breaks(text: &str) -> Rc<str> {
@@ -56,12 +57,27 @@ impl State {
         draft.room = self.visit.as_ref().map(|visit| visit.room.clone());
         draft.lit = self.visit.as_ref().and_then(|visit| visit.lit.clone());
         draft.present = self.is_presenting;
+        draft.before_and_after = self.before_and_after;
+        draft.lent = (!self.lent.is_empty()).then(|| spell_pipeline(&self.lent));
+        if let Some(comparison) = &mut draft.comparison {
+            comparison.left = self.before_comparison.clone();
+            comparison.difference = self.difference;
+        }
         draft.detail = Some(self.chosen_detail.id().to_owned());
         draft
     }
 
     pub(super) fn from_draft(draft: Draft) -> State {
+        let draft = draft.upgraded(0);
         let mut state = State { text: draft.text.clone(), request: draft.request(), ..State::default() };
+        state.lent = draft.lent.and_then(|lent| Call::parse_all(&lent).ok()).unwrap_or_default();
+        if state.rivalry().is_none() {
+            state.request.compare = None;
+        } else if let Some(comparison) = draft.comparison {
+            state.before_comparison = comparison.left;
+            state.difference = comparison.difference;
+        }
+        state.before_and_after = draft.before_and_after;
         state.notation = draft.notation.and_then(|id| by_id(Notation::ALL, Notation::id, &id));
         state.layout = draft.layout.and_then(|id| by_id(Layout::ALL, Layout::id, &id)).unwrap_or_default();
         state.is_presenting = draft.present;
@@ -98,10 +114,8 @@ impl State {
 
         // A room has no place for a comparison.
         let mut request = self.request.clone();
-        request.compare = request.compare.filter(|_| self.visit.is_none()).map(|other| self.other_side(other));
-        if request.compare.is_some() {
-            request.passes = self.compared_passes();
-        }
+        request.compare.take_if(|_| self.visit.is_some());
+        request.uses_titles = true;
         request.block_arguments = self.notation == Some(Notation::BlockArguments);
         // Passes would refuse the very faults that this room is to draw.
         if self.visit.as_ref().is_some_and(|visit| visit.room == Room::Verify) {
@@ -125,7 +139,7 @@ impl State {
             if let Some(Room::Sheet { is_editing, .. }) = &mut draft.room {
                 *is_editing &= opened.is_own;
             }
-            self.replace(draft);
+            self.replace(draft.upgraded(opened.step));
             self.is_borrowed = !opened.is_own;
         }
 
@@ -152,7 +166,19 @@ impl State {
         };
     }
 
-    /// Opens another program, and drops the choices that were about the last one.
+    /// An example that is meant for no passes in particular is opened as any program is.
+    pub(super) fn open_example(&mut self, example: &Example) {
+        self.open(example.text);
+        self.set_machine(example.machine().map(Rc::from));
+        self.lent = example.calls();
+        if !self.lent.is_empty() {
+            self.request.passes = Some(self.lent.clone());
+            self.request.compare = None;
+        }
+    }
+
+    /// Opens another program, and drops the choices that were about the last one. The viewer's own way to build SSA
+    /// form stays, and so does a comparison of that.
     pub(super) fn open(&mut self, text: &str) {
         self.text = with_plain_line_breaks(text);
         self.document += 1;
@@ -168,11 +194,14 @@ impl State {
 
         self.request.language = None;
         self.request.function = None;
-        self.earlier_pipelines.clear();
-        if self.compared() != super::passes::Compared::Building {
-            self.request.compare = None;
-        }
-        self.request.passes = None;
+        self.forget_earlier();
+        let old_calls = self.own_calls();
+        self.return_lent();
+        self.request.passes = self.own_calls().into_iter().find(|call| call.pass.builds_ssa()).map(|call| vec![call]);
+        self.drop_usual_pipeline();
+        self.carry_comparison(&old_calls);
+        self.before_comparison = None;
+        self.arrival = None;
 
         if let Some(visit) = &self.visit
             && (visit.program.is_some() || visit.room.is_page() || visit.room.is_review() && visit.room != Room::Verify)
@@ -184,10 +213,6 @@ impl State {
     /// The viewer has pasted or typed over the whole text. It may be the same program again, so they keep their place,
     /// but the edits of the old text go to Recent with it.
     pub(super) fn type_over(&mut self, text: Rc<str>) {
-        // The passes that an example has come with are not the viewer's own.
-        if examples::has_text(&self.text) && self.earlier_pipelines.is_empty() {
-            self.request.passes = None;
-        }
         self.text = text;
         self.is_fresh = true;
         self.programs += 1;
@@ -197,22 +222,12 @@ impl State {
         }
 
         self.other_functions.clear();
-        self.earlier_pipelines.clear();
+        self.forget_earlier();
+        let old_calls = self.own_calls();
+        self.return_lent();
         self.drop_local_calls();
-        self.request.passes.take_if(|calls| calls.is_empty());
-    }
-
-    pub(super) fn rewrite(&mut self, text: String, passes: Option<Vec<Call>>) {
-        self.text = text.into();
-        self.loads += 1;
-        self.programs += 1;
-        self.request.passes = passes;
-        self.earlier_pipelines.clear();
-
-        // A graph that was read from these is printed in another language.
-        if matches!(self.request.language, Some(Language::Dot | Language::Mermaid)) {
-            self.request.language = None;
-        }
+        self.drop_usual_pipeline();
+        self.carry_comparison(&old_calls);
     }
 
     /// While a description has errors, the request keeps the last good machine.

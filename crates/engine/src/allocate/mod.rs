@@ -23,7 +23,7 @@ mod spill;
 
 use std::collections::BTreeSet;
 
-use phiscope_ir::{Edit, Editor, Function, Trace, Var, verify_ssa};
+use phiscope_ir::{Edit, Editor, Function, Trace, Var};
 
 use crate::analysis::interference::{self, Interference};
 use crate::analysis::live_sets::needs_register;
@@ -57,12 +57,6 @@ pub(crate) fn run(
     options: Options,
     trace: &mut (impl Tracer + destruct::Tracer + ssa::Tracer + braun::repair::Tracer + reshape::Tracer),
 ) -> Result<(), Refusal> {
-    if options.allocator == Allocator::Ssa && verify_ssa(function).is_err() {
-        return Err(Refusal::new(
-            "`allocate` needs SSA form, and this function is not in it",
-            "put `ssa` before `allocate`, or choose the allocator `chaitin-briggs`",
-        ));
-    }
     needs::check_all_fit(function, registers)?;
     let inputs = prepare::run(function, trace)?;
     let original = function.clone();

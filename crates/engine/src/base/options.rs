@@ -54,6 +54,16 @@ choices! {
 }
 
 choices! {
+    /// What becomes of a function that is in SSA form before it is built.
+    SsaInput {
+        /// It is converted like any other, so each of its names gets one more version.
+        Convert "convert",
+        /// It stays as it is.
+        Keep "keep",
+    }
+}
+
+choices! {
     /// How the dominator tree is found. Every method gives the same tree.
     DominatorMethod {
         /// By correcting a guess of the tree, in rounds.
@@ -191,7 +201,7 @@ choices! {
     }
 }
 
-/// Every choice that a pass can take. The default is the textbook's way.
+/// The choices that an algorithm runs with. The table says which of them each pass has. The default is the textbook's way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
@@ -199,6 +209,8 @@ pub struct Options {
     pub form: Option<Form>,
     /// How phis are found.
     pub algorithm: Algorithm,
+    /// Whether `ssa` converts what is in SSA form already.
+    pub ssa_input: SsaInput,
     /// Left out, very large functions take Semi-NCA and others the default.
     pub dominators: Option<DominatorMethod>,
     /// How frontiers are found, if the algorithm needs them.
@@ -292,6 +304,7 @@ macro_rules! settings {
 settings! {
     "algorithm" Algorithm |options, value| options.algorithm, options.algorithm = value;
     "form" Form |options, value| options.form, options.form = Some(value);
+    "ssa-input" SsaInput |options, value| options.ssa_input, options.ssa_input = value;
     "dominators" DominatorMethod |options, value| options.dominators, options.dominators = Some(value);
     "frontiers" FrontierMethod |options, value| options.frontiers, options.frontiers = value;
     "walk" Walk |options, value| options.walk, options.walk = value;

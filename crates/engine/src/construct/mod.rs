@@ -4,6 +4,7 @@ pub mod braun;
 pub mod chains;
 pub mod mem2reg;
 pub mod place;
+pub mod recognize;
 pub mod registers;
 pub mod rename;
 pub(crate) mod ssa;

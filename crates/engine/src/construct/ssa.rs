@@ -4,19 +4,22 @@ use phiscope_ir::{Editor, Function};
 
 use crate::analysis::flow_analysis::{self, FlowAnalysis};
 use crate::analysis::sites::Sites;
-use crate::base::options::{Algorithm, Form, Options};
+use crate::base::options::{Algorithm, Form, Options, SsaInput};
 use crate::base::refusal::Refusal;
 use crate::base::tracer::tracer;
 use crate::construct::place::{self, Method};
-use crate::construct::{braun, registers, rename};
+use crate::construct::{braun, recognize, registers, rename};
 
 /// The form that is built when none is asked for.
 pub(crate) const USUAL_FORM: Form = Form::Minimal;
 
-tracer!(registers::Tracer + flow_analysis::Tracer + place::Tracer + rename::Tracer + braun::Tracer);
+tracer!(registers::Tracer + flow_analysis::Tracer + place::Tracer + rename::Tracer + braun::Tracer + recognize::Tracer);
 
 /// Builds SSA form by the algorithm that the options name.
 pub(crate) fn run(function: &mut Function, options: Options, trace: &mut impl Tracer) -> Result<(), Refusal> {
+    if options.ssa_input == SsaInput::Keep && recognize::is_converted(function) {
+        return recognize::keep(function, options, trace);
+    }
     registers::declare(function, trace);
     if options.algorithm == Algorithm::Braun {
         return braun::construct(function, options, trace);

@@ -21,7 +21,7 @@ use crate::base::refusal::Refusal;
 use crate::base::tracer::Listening;
 
 /// There can be a conflict for every pair of names.
-const TASK: Task = Task { what: "coalescing", hint: "leave the copies in, with `--coalesce none`" };
+const TASK: Task = Task { what: "coalescing", hint: "leave the copies in, with `coalesce=none`" };
 
 /// For each name that might be joined with another, the name that stands for its group.
 pub(super) type Groups = SecondaryMap<Var, Option<Var>>;

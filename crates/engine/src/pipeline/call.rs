@@ -1,4 +1,4 @@
-//! A pass with its arguments, as a pipeline spells it: `ssa,spill(x.1,B3),repair`.
+//! A pass with its arguments and its options, as a pipeline spells it: `ssa(form=pruned),spill(x.1,B3),repair`.
 
 use std::fmt;
 
@@ -6,15 +6,16 @@ use phiscope_ir::Function;
 
 use crate::base::options::Options;
 use crate::base::refusal::Refusal;
-use crate::pipeline::parameter::Locality;
+use crate::pipeline::parameter::{Kind, Locality};
 use crate::pipeline::row::Job;
+use crate::pipeline::setting::{Setting, Settings};
 use crate::pipeline::table::Pass;
 use crate::pipeline::trace::{Relay, Tracer};
 
 /// The most passes that a pipeline may have.
 pub const PIPELINE_LIMIT: usize = 200;
 
-/// A pass with its arguments.
+/// A pass with its arguments and its options.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Call {
@@ -22,32 +23,47 @@ pub struct Call {
     pub pass: Pass,
     /// The words in its brackets. They are looked up in the function only when the pass runs.
     pub arguments: Vec<String>,
+    /// The options in its brackets. Each is one that the pass has.
+    pub settings: Settings,
 }
 
 impl From<Pass> for Call {
     fn from(pass: Pass) -> Call {
-        Call { pass, arguments: Vec::new() }
+        Call { pass, arguments: Vec::new(), settings: Settings::new() }
     }
 }
 
 impl fmt::Display for Call {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.pass.id())?;
-        if self.arguments.is_empty() {
+        let arguments = self.arguments.iter().map(|argument| quote(self.pass, argument));
+        let words: Vec<String> =
+            arguments.chain(self.settings.iter().map(|(key, value)| format!("{key}={value}"))).collect();
+        if words.is_empty() {
             return Ok(());
         }
-        let words: Vec<String> = self.arguments.iter().map(|argument| quote(argument)).collect();
         write!(f, "({})", words.join(","))
     }
 }
 
 /// An argument goes in double quotes if it needs them, and a quote in it is doubled.
-fn quote(argument: &str) -> String {
-    if argument.contains(['(', ')', ',', '"']) || argument.trim() != argument {
+fn quote(pass: Pass, argument: &str) -> String {
+    if argument.contains(['(', ')', ',', '"']) || argument.trim() != argument || as_option(pass, argument).is_some() {
         format!("\"{}\"", argument.replace('"', "\"\""))
     } else {
         argument.to_owned()
     }
+}
+
+/// The key and the value, if a word in the brackets of `pass` sets an option. A pass that runs the program takes its
+/// inputs as `x=3`.
+fn as_option(pass: Pass, word: &str) -> Option<(&str, &str)> {
+    if pass.setting(word).is_some_and(Setting::is_switch) {
+        return Some((word, "on"));
+    }
+    let takes_inputs = pass.row().parameters.iter().any(|shape| shape.kind == Kind::Inputs);
+    let (key, value) = word.split_once('=').filter(|_| !takes_inputs && !word.starts_with('"'))?;
+    Some((key.trim(), value.trim()))
 }
 
 fn unquote(word: &str) -> String {
@@ -84,7 +100,7 @@ fn split_at_commas(text: &str) -> Vec<&str> {
 impl Call {
     /// The arguments are checked when it runs.
     pub fn new(pass: Pass, arguments: impl IntoIterator<Item = impl Into<String>>) -> Call {
-        Call { pass, arguments: arguments.into_iter().map(Into::into).collect() }
+        Call { arguments: arguments.into_iter().map(Into::into).collect(), ..pass.into() }
     }
 
     /// Reads calls with commas between them.
@@ -107,7 +123,13 @@ impl Call {
         let Some(arguments) = rest.strip_suffix(')') else {
             return Err(Refusal::new(format!("the `(` after `{name}` is never closed"), "add a `)`"));
         };
-        let call = Call::new(pass, split_at_commas(arguments).into_iter().map(unquote));
+        let mut call = Call::from(pass);
+        for word in split_at_commas(arguments) {
+            match as_option(pass, word) {
+                Some((key, value)) => call.set(key, value)?,
+                None => call.arguments.push(unquote(word)),
+            }
+        }
         call.check_count()?;
         Ok(call)
     }
@@ -125,6 +147,11 @@ impl Call {
         Err(Refusal::new(format!("`{}` has too {fault} arguments", self.pass.id()), hint))
     }
 
+    /// Whether its first argument is the name of a value.
+    pub fn names_value(&self) -> bool {
+        self.pass.row().parameters.first().is_some_and(|shape| shape.kind == Kind::Value)
+    }
+
     /// Whether it speaks of one function in particular, and so is not for the others of a program.
     pub fn is_local(&self) -> bool {
         self.pass.row().parameters.iter().any(|shape| match shape.locality {
@@ -137,12 +164,12 @@ impl Call {
     /// Whether the pass takes this function's language, and its code as it stands. Nothing is run.
     pub fn admits(&self, function: &Function) -> Result<(), Refusal> {
         self.check_count()?;
-        self.pass.row().admits(function)
+        self.pass.row().admits(function, self.options(Options::default()))
     }
 
-    /// Runs the pass on a function that calls no other.
-    pub fn run(&self, function: &mut Function, options: Options, trace: &mut impl Tracer) -> Result<(), Refusal> {
-        self.run_in(&[], function, options, trace)
+    /// Runs the pass on a function that calls no other. `flags` has the options that the call does not set itself.
+    pub fn run(&self, function: &mut Function, flags: Options, trace: &mut impl Tracer) -> Result<(), Refusal> {
+        self.run_in(&[], function, flags, trace)
     }
 
     /// `program` has the functions that this one may call or be called by, which `weigh` needs.
@@ -150,15 +177,24 @@ impl Call {
         &self,
         program: &[Function],
         function: &mut Function,
-        options: Options,
+        flags: Options,
         trace: &mut impl Tracer,
     ) -> Result<(), Refusal> {
-        self.admits(function)?;
+        let options = self.options(flags);
+        self.check_count()?;
+        self.pass.row().admits(function, options)?;
         self.pass.dispatch(&self.arguments, Job { function, program, options, trace: &mut Relay::new(trace) })
     }
 }
 
 impl Pass {
+    /// The call that adding the pass starts with, unless its arguments must be picked in the graph.
+    pub fn first_call(self) -> Option<Call> {
+        let required = self.row().parameters.iter().filter(|shape| shape.least > 0);
+        let arguments: Option<Vec<&str>> = required.map(|shape| Some(shape.menu?.usual)).collect();
+        Some(Call::new(self, arguments?))
+    }
+
     /// Runs the pass with no arguments. [`Call`] gives it some.
     pub fn run(self, function: &mut Function, options: Options, trace: &mut impl Tracer) -> Result<(), Refusal> {
         Call::from(self).run(function, options, trace)

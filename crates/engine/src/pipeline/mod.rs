@@ -3,9 +3,12 @@
 pub mod algorithms;
 pub(crate) mod call;
 pub(crate) mod facts;
-mod parameter;
+pub(crate) mod parameter;
 mod pass;
 pub(crate) mod purpose;
+pub(crate) mod rival;
 pub(crate) mod row;
+pub(crate) mod setting;
 pub(crate) mod table;
+mod titles;
 pub(crate) mod trace;

@@ -6,6 +6,7 @@ use phiscope_ir::{Block, Edge, Function, Var};
 use crate::allocate::REGISTER_LIMIT;
 use crate::analysis::dataflow::Problem;
 use crate::base::refusal::Refusal;
+use crate::construct::chains::subjects;
 
 pub(super) struct Parameter<V> {
     pub(super) shape: Shape,
@@ -19,6 +20,40 @@ pub(super) struct Shape {
     pub(super) least: usize,
     pub(super) most: usize,
     pub(super) locality: Locality,
+    pub(super) kind: Kind,
+    pub(super) menu: Option<Menu>,
+}
+
+/// The parameters whose words matter to others than the pass.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A name, which depends on how the passes before have numbered the versions.
+    Value,
+    /// The inputs of a run, which may look like options.
+    Inputs,
+    Other,
+}
+
+/// The arguments that a pass can be given from a list.
+#[derive(Clone, Copy)]
+pub struct Menu {
+    /// The name that people see.
+    pub title: &'static str,
+    /// Each argument with its title, for the function that the pass is given. An empty argument stands for none.
+    pub items: fn(Option<&Function>) -> Vec<(String, String)>,
+    /// What a new call is given, if it must have an argument.
+    pub(super) usual: &'static str,
+}
+
+/// The most registers in a menu.
+const OFFERED_REGISTERS: usize = 32;
+
+fn titled(items: &[(&str, &str)]) -> Vec<(String, String)> {
+    items.iter().map(|&(argument, title)| (argument.to_owned(), title.to_owned())).collect()
+}
+
+fn untitled(arguments: impl IntoIterator<Item = impl ToString>) -> Vec<(String, String)> {
+    arguments.into_iter().map(|argument| (argument.to_string(), argument.to_string())).collect()
 }
 
 /// Whether a parameter speaks of one function in particular, so that the call is not for the others of a program.
@@ -34,11 +69,19 @@ const ANY_NUMBER: usize = usize::MAX;
 
 impl Shape {
     const fn new(spelling: &'static str, least: usize, most: usize) -> Shape {
-        Shape { spelling, least, most, locality: Locality::IfGiven }
+        Shape { spelling, least, most, locality: Locality::IfGiven, kind: Kind::Other, menu: None }
     }
 
     const fn with(self, locality: Locality) -> Shape {
         Shape { locality, ..self }
+    }
+
+    const fn of_kind(self, kind: Kind) -> Shape {
+        Shape { kind, ..self }
+    }
+
+    const fn listed(self, menu: Menu) -> Shape {
+        Shape { menu: Some(menu), ..self }
     }
 }
 
@@ -52,7 +95,8 @@ pub(super) fn spell(shapes: &[Shape]) -> String {
 }
 
 /// A name that the function defines.
-pub(super) const NAME: Parameter<Var> = Parameter { shape: Shape::new("NAME", 1, 1), read: |words| words.name() };
+pub(super) const NAME: Parameter<Var> =
+    Parameter { shape: Shape::new("NAME", 1, 1).of_kind(Kind::Value), read: |words| words.name() };
 
 pub(super) const BLOCK: Parameter<Block> = Parameter { shape: Shape::new("BLOCK", 1, 1), read: |words| words.block() };
 
@@ -77,24 +121,63 @@ pub(super) const REGION: Parameter<Option<(Block, Vec<Edge>)>> = Parameter {
 pub(super) const JUMP: Parameter<bool> =
     Parameter { shape: Shape::new("jump", 0, 1), read: |words| words.flag("jump") };
 
-pub(super) const LOOPS: Parameter<bool> =
-    Parameter { shape: Shape::new("loops", 0, 1).with(Locality::Never), read: |words| words.flag("loops") };
+pub(super) const LOOPS: Parameter<bool> = Parameter {
+    shape: Shape::new("loops", 0, 1).with(Locality::Never).listed(Menu {
+        title: "Useless loops",
+        items: |_| titled(&[("", "Stay, as they may never end"), ("loops", "Go too")]),
+        usual: "",
+    }),
+    read: |words| words.flag("loops"),
+};
 
-pub(super) const PROBLEM: Parameter<Problem> =
-    Parameter { shape: Shape::new("PROBLEM", 1, 1).with(Locality::Never), read: |words| words.problem() };
+pub(super) const PROBLEM: Parameter<Problem> = Parameter {
+    shape: Shape::new("PROBLEM", 1, 1).with(Locality::Never).listed(Menu {
+        title: "Problem",
+        items: |_| {
+            titled(&[
+                ("reaching", "Reaching definitions"),
+                ("live", "Live variables"),
+                ("available", "Available expressions"),
+                ("constants", "Constants"),
+            ])
+        },
+        usual: "reaching",
+    }),
+    read: |words| words.problem(),
+};
 
-pub(super) const REGISTERS: Parameter<usize> =
-    Parameter { shape: Shape::new("K", 1, 1).with(Locality::Never), read: |words| words.registers() };
+pub(super) const REGISTERS: Parameter<usize> = Parameter {
+    shape: Shape::new("K", 1, 1).with(Locality::Never).listed(Menu {
+        title: "Registers (K)",
+        items: |_| untitled(1..=OFFERED_REGISTERS),
+        usual: "3",
+    }),
+    read: |words| words.registers(),
+};
 
 /// A variable or an array, which the pass looks up itself.
 pub(super) const SUBJECT: Parameter<Option<String>> = Parameter {
-    shape: Shape::new("NAME", 0, 1).with(Locality::Always),
+    shape: Shape::new("NAME", 0, 1).with(Locality::Always).listed(Menu {
+        title: "Variable",
+        items: |function| untitled(function.iter().flat_map(|function| subjects(function, false))),
+        usual: "",
+    }),
     read: |words| words.optional(|words| Ok(words.word().to_owned())),
+};
+
+/// The same, for a pass that takes a variable sooner than an array.
+pub(super) const VARIABLE: Parameter<Option<String>> = Parameter {
+    shape: SUBJECT.shape.listed(Menu {
+        title: "Variable",
+        items: |function| untitled(function.iter().flat_map(|function| subjects(function, true))),
+        usual: "",
+    }),
+    ..SUBJECT
 };
 
 /// What the program is run with.
 pub(super) const INPUTS: Parameter<Vec<String>> = Parameter {
-    shape: Shape::new("ARGUMENT…", 0, ANY_NUMBER).with(Locality::Always),
+    shape: Shape::new("ARGUMENT…", 0, ANY_NUMBER).with(Locality::Always).of_kind(Kind::Inputs),
     read: |words| words.rest(|words| Ok(words.word().to_owned())),
 };
 

@@ -6,7 +6,7 @@ use phiscope_ir::{Function, Violation};
 
 use crate::base::options::{Exit, Form, Options};
 use crate::construct::{mem2reg, ssa};
-use crate::pipeline::parameter;
+use crate::pipeline::parameter::{self, Menu};
 use crate::pipeline::purpose::Purpose;
 use crate::pipeline::row::{Code, Role};
 use crate::pipeline::table::Pass;
@@ -22,6 +22,11 @@ impl Pass {
     /// The pass that puts this function's variables into SSA form.
     pub fn building_ssa(function: &Function) -> Pass {
         if function.signature().has_slots { Pass::Mem2Reg } else { Pass::Ssa }
+    }
+
+    /// Whether it is that pass for some language.
+    pub fn builds_ssa(self) -> bool {
+        matches!(self, Pass::Ssa | Pass::Mem2Reg)
     }
 
     /// The name that pipelines, JSON and links know it by.
@@ -64,9 +69,14 @@ impl Pass {
         self.row().parameters.iter().any(|shape| shape.least > 0)
     }
 
-    /// The code that it must be given.
+    /// The menu of its argument, if it has one that is not picked in the graph.
+    pub fn menu(self) -> Option<Menu> {
+        self.row().parameters.first()?.menu
+    }
+
+    /// The code that it must be given, with its default options.
     pub fn needs(self) -> Code {
-        self.row().needs
+        self.row().needs_with(Options::default())
     }
 
     /// The code that it promises to leave.

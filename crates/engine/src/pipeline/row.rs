@@ -6,6 +6,8 @@ use crate::base::options::Options;
 use crate::base::refusal::Refusal;
 use crate::pipeline::parameter::Shape;
 use crate::pipeline::purpose::Purpose;
+use crate::pipeline::rival::FindRival;
+use crate::pipeline::setting::Setting;
 
 pub(super) struct Row {
     pub(super) id: &'static str,
@@ -15,9 +17,13 @@ pub(super) struct Row {
     pub(super) parameters: &'static [Shape],
     pub(super) role: Role,
     pub(super) needs: Code,
+    /// With other options than these, any code will do.
+    pub(super) needs_if: Option<fn(Options) -> bool>,
     pub(super) leaves: Code,
     /// The pass takes every language but these.
     pub(super) refuses: &'static [Exclusion],
+    pub(super) settings: &'static [Setting],
+    pub(super) rival: Option<FindRival>,
 }
 
 /// What a pass is given to work on, besides its arguments.
@@ -87,13 +93,28 @@ pub(super) struct Exclusion {
 }
 
 impl Row {
+    pub(super) fn needs_with(&self, options: Options) -> Code {
+        if self.needs_if.is_none_or(|condition| condition(options)) { self.needs } else { Code::Any }
+    }
+
+    /// The end of a hint that names a choice with which the pass takes any code, if it has one.
+    fn way_round(&self, options: Options) -> String {
+        let mut choices = self.settings.iter().flat_map(|each| each.choices.iter().map(|choice| (each.key, choice.id)));
+        let takes_any = |&(key, value): &(&str, &str)| {
+            let mut other = options;
+            other.set(key, value);
+            self.needs_with(other) == Code::Any
+        };
+        choices.find(takes_any).map_or(String::new(), |(key, value)| format!(", or choose `{key}={value}`"))
+    }
+
     /// Whether the pass takes this function's language, and its code as it stands.
-    pub(super) fn admits(&self, function: &Function) -> Result<(), Refusal> {
+    pub(super) fn admits(&self, function: &Function, options: Options) -> Result<(), Refusal> {
         if let Some(exclusion) = self.refuses.iter().find(|exclusion| exclusion.dialect.includes(function)) {
             return Err(Refusal::new(exclusion.reason, exclusion.hint));
         }
         let id = self.id;
-        match self.needs {
+        match self.needs_with(options) {
             Code::Ssa if function.signature().has_slots => verify_ssa(function).map_err(|violation| {
                 Refusal::new(
                     format!("this function is not in SSA form {violation}"),
@@ -102,7 +123,7 @@ impl Row {
             }),
             Code::Ssa if verify_ssa(function).is_err() => Err(Refusal::new(
                 format!("`{id}` needs SSA form, and this function is not in it"),
-                format!("put `ssa` before `{id}`"),
+                format!("put `ssa` before `{id}`{}", self.way_round(options)),
             )),
             Code::NoPhis if verify_out_of_ssa(function).is_err() => Err(Refusal::new(
                 format!("`{id}` needs code that has left SSA form, and this function has not"),

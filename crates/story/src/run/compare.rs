@@ -1,17 +1,24 @@
-//! Two ways to build SSA on one function, or to run a later pass: where their results differ and why, and what each way costs.
+//! A pass and its rival on one function: where their results differ and why, and what each way costs.
 
-use cranelift_entity::EntityRef;
-use phiscope_engine::{Algorithm, Allocator, BlockFacts, Form, Options, Pass, Propagation, analyze};
-use phiscope_ir::{Block, Function, Inst, Op, Var, verify_ssa};
+use phiscope_engine::{Algorithm, BlockFacts, Call, Code, Contrast, Form, Options, Pass, Rival, Settings, analyze};
+use phiscope_ir::{Block, Function, Inst, Op, Span, Var, verify_ssa};
 use phiscope_syntax::{Diagnostic, Program};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::measures::{self, Measure, is_dense};
+use super::measures::{self, Measure};
 use super::{Request, Run, refused};
 use crate::frame::{Piece, Story, plain, say};
-use crate::run::Listener;
 
-/// A run, set beside one with other options.
+/// Asks for one pass to be set beside its rival.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Compare {
+    /// Its index among the request's own passes.
+    pub pass: usize,
+    /// The options that the user has chosen for the rival.
+    pub chosen: Settings,
+}
+
+/// A run, set beside one whose last pass is done another way.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Comparison {
@@ -21,13 +28,16 @@ pub struct Comparison {
     pub other: Story,
     /// In the order of their blocks.
     pub differences: Vec<Difference>,
+    /// Whether differences have been looked for. Two results that share no names are only measured.
+    pub lists_differences: bool,
     /// What each algorithm and form costs on this function, if it is those that are compared.
     pub tallies: Vec<Tally>,
-    /// What each side counts, if allocators are compared, or dense constant propagation with sparse.
+    /// What each side counts.
     pub measures: Vec<Measure>,
     /// What else there is to say of the two.
     pub notes: Vec<Vec<Piece>>,
-    is_of_building: bool,
+    /// The request of the other side, if ways to build SSA form are to be tallied.
+    tallied: Option<Request>,
 }
 
 /// An instruction that one side has and the other has not.
@@ -70,143 +80,121 @@ const WAYS: [(Algorithm, Form); 8] = [
 
 impl Comparison {
     /// The program of `run` has not been through its passes yet.
-    pub(super) fn new(run: &Run, request: &Request, other: Options) -> Result<Comparison, Diagnostic> {
-        let mut input = run.program.functions()[run.function].clone();
-        let pass = Pass::building_ssa(&input);
-        if run.story.passes().last().is_some_and(is_dense) {
-            return Comparison::with_sparse(run, request);
-        }
-        let mut sides = [request.options, other];
-        sides[1].exit = sides[0].exit;
-        for side in &mut sides {
-            side.form = Some(pass.form(*side));
-        }
-        let mut other_request = Request { options: sides[1], ..request.clone() };
-        // Only one of the allocators needs SSA form, so its side builds that if the pipeline has not.
-        if sides[1].allocator == Allocator::Ssa
-            && let Some(passes) = &mut other_request.passes
-            && passes.last().is_some_and(|call| call.pass == Pass::Allocate)
-            && verify_ssa(run.story.after(run.story.passes().len() - 1)).is_err()
-        {
-            passes.insert(passes.len() - 1, pass.into());
-        }
-        let other = Story::new(run.story.source(), &run.program, run.function, &other_request)?;
-
-        if run.story.passes().last().is_some_and(|call| call.pass == Pass::Allocate) {
-            let measures = measures::of_allocations([&run.story, &other]);
-            return Ok(Comparison::measured(titles(sides), other, Vec::new(), measures));
-        }
-        if run.story.passes().iter().any(|call| call.pass.is_optimization()) {
-            let titles = titles(sides);
-            let differences =
-                [0, 1].into_iter().flat_map(|side| kept_only_by(side, [&run.story, &other], &titles)).collect();
-            return Ok(Comparison::measured(titles, other, differences, Vec::new()));
-        }
-
-        let mut minimal = Options::default();
-        minimal.form = Some(Form::Minimal);
-        for call in run.story.passes().iter().take_while(|call| call.pass != pass) {
-            call.run_in(run.program.functions(), &mut input, request.options, &mut Listener::Nobody)
-                .map_err(refused)?;
-        }
-        let facts = analyze(&input, minimal).map_err(refused)?;
-        let explainer = Explainer {
-            input: &input,
-            crosses: facts.iter().flat_map(|facts| facts.live_in.clone()).collect(),
-            stories: [&run.story, &other],
-            sides,
-            titles: titles(sides),
+    pub(super) fn new(run: &Run, request: &Request, chosen: &Settings) -> Result<Comparison, Diagnostic> {
+        let Some(rival) = run.story.passes().last().and_then(|call| call.rival(request.options, chosen)) else {
+            return Err(Diagnostic::error(Span::default(), "there is nothing to compare this with"));
         };
-        let mut differences = Vec::new();
-        for (&block, facts) in input.blocks().iter().zip(&facts) {
-            differences.extend(explainer.only_on(0, block, facts));
-            differences.extend(explainer.only_on(1, block, facts));
-        }
-        let titles = explainer.titles;
-        Ok(Comparison { is_of_building: true, ..Comparison::measured(titles, other, differences, Vec::new()) })
-    }
+        let other_request = rival_request(run, request, &rival);
+        let other = Story::new(run.story.source(), &run.program, run.function, &other_request)?;
+        let stories = [&run.story, &other];
+        let titles = rival.titles;
 
-    fn measured(titles: [String; 2], other: Story, differences: Vec<Difference>, measures: Vec<Measure>) -> Comparison {
-        Comparison {
+        let kept =
+            |of_block| [0, 1].into_iter().flat_map(|side| kept_only_by(side, stories, &titles, of_block)).collect();
+        let mut notes = Vec::new();
+        let (measures, differences) = match rival.contrast {
+            Contrast::Phis => (Vec::new(), Some(phi_differences(stories, request.options, &titles)?)),
+            Contrast::Folded => (Vec::new(), Some(kept("No run reaches that block."))),
+            Contrast::Swept => (Vec::new(), Some(kept("Nothing depends on that block."))),
+            Contrast::Copies => (measures::of_copies(stories), None),
+            Contrast::Allocations => (measures::of_allocations(stories), None),
+            Contrast::Visits => (measures::of_visits(stories), None),
+            Contrast::Constants => {
+                notes = measures::needless_visits(&run.story).map_err(refused)?;
+                let (measures, missed) = measures::of_constants(stories).map_err(refused)?;
+                (measures, Some(missed))
+            }
+        };
+        Ok(Comparison {
             titles,
             other,
-            differences,
-            measures,
-            notes: Vec::new(),
+            lists_differences: differences.is_some(),
+            differences: differences.unwrap_or_default(),
             tallies: Vec::new(),
-            is_of_building: false,
-        }
-    }
-
-    /// A pipeline that ends in dense constant propagation is set beside one that has `ssa` and `sccp` in its place.
-    fn with_sparse(run: &Run, request: &Request) -> Result<Comparison, Diagnostic> {
-        let mut request = request.clone();
-        let passes = request.passes.get_or_insert_default();
-        passes.pop();
-        let builder = Pass::building_ssa(run.story.function());
-        if passes.last().is_none_or(|call| call.pass != builder) {
-            passes.push(builder.into());
-        }
-        passes.push(Pass::Sccp.into());
-        request.options.propagation = Propagation::Conditional;
-        let other = Story::new(run.story.source(), &run.program, run.function, &request)?;
-        let (measures, differences) = measures::of_constants([&run.story, &other]).map_err(refused)?;
-        let notes = measures::needless_visits(&run.story).map_err(refused)?;
-        let titles = ["dense".to_owned(), "sccp".to_owned()];
-        Ok(Comparison { notes, ..Comparison::measured(titles, other, differences, measures) })
+            measures,
+            notes,
+            tallied: (rival.contrast == Contrast::Phis).then_some(other_request),
+        })
     }
 
     pub(super) fn is_tallied(&self) -> bool {
-        !self.is_of_building || self.tallies.len() == WAYS.len()
+        self.tallied.is_none() || self.tallies.len() == WAYS.len()
     }
 
-    pub(super) fn tally_next(&mut self, source: &str, program: &Program, index: usize, request: &Request) {
+    pub(super) fn tally_next(&mut self, source: &str, program: &Program, index: usize) {
+        let Some(mut request) = self.tallied.clone() else { return };
         let (algorithm, form) = WAYS[self.tallies.len()];
-        let mut request = request.clone();
-        request.options.algorithm = algorithm;
-        request.options.form = Some(form);
-        let story = Story::new(source, program, index, &request)
-            .ok()
-            .filter(|story| story.chapters.iter().all(|chapter| !chapter.abridged));
-        let counts = story.map(|story| (story.shared.iter().map(|shared| shared.new_phis).sum(), story.last_step()));
+        let builder = request.passes.iter_mut().flatten().last().expect("a pass is compared");
+        let is_possible = builder.set("algorithm", algorithm.id()).and(builder.set("form", form.id())).is_ok();
+
+        let story = is_possible.then(|| Story::new(source, program, index, &request).ok()).flatten();
+        let story = story.filter(|story| story.chapters.iter().all(|chapter| !chapter.abridged));
+        let counts = story.map(|story| (story.shared[story.passes().len() - 1].new_phis, story.last_step()));
         self.tallies.push(Tally { algorithm, form, counts });
     }
 }
 
-/// Each side by the choices that the other does not share.
-fn titles(sides: [Options; 2]) -> [String; 2] {
-    let differing = || Options::KEYS.iter().filter(|key| sides[0].get(key) != sides[1].get(key));
-    [0, 1].map(|side| {
-        let word = |&key: &&str| match (key, sides[side].get(key).unwrap_or("default")) {
-            ("algorithm" | "form" | "propagation" | "allocator", value) => value.to_owned(),
-            (_, value) => format!("{key} {value}"),
-        };
-        let words: Vec<String> = differing().map(word).collect();
-        if words.is_empty() { ["left", "right"][side].to_owned() } else { words.join(" ") }
-    })
+/// The same passes, with the rival in the place of the last. If it needs SSA form where the pass does not, its side
+/// builds that first, in the way that the pipeline does elsewhere.
+fn rival_request(run: &Run, request: &Request, rival: &Rival) -> Request {
+    let added = usize::from(request.options.exit.pass().is_some());
+    let last = run.story.passes().len() - 1;
+    let mut passes = run.story.passes()[added.min(last)..last].to_vec();
+
+    let input = run.story.after(last);
+    let builder = Pass::building_ssa(input);
+    let needs_more = rival.call.needs(request.options) != run.story.passes()[last].needs(request.options);
+    // LLVM IR always obeys the rules of SSA form, but its variables are in slots until they are promoted.
+    let has_slots = builder == Pass::Mem2Reg && passes.iter().all(|call| call.pass != builder);
+    if needs_more && rival.call.needs(request.options) == Code::Ssa && (has_slots || verify_ssa(input).is_err()) {
+        let elsewhere = request.passes.iter().flatten().find(|call| call.pass == builder);
+        passes.push(elsewhere.cloned().unwrap_or(Call::from(builder)));
+    }
+    passes.push(rival.call.clone());
+    Request { passes: Some(passes), compare: None, ..request.clone() }
 }
 
-/// What one side still has, and the other has optimized away, each with the step's own reason for that.
-fn kept_only_by(side: usize, stories: [&Story; 2], titles: &[String; 2]) -> Vec<Difference> {
+/// Both stories end in building SSA form.
+fn phi_differences(stories: [&Story; 2], flags: Options, titles: &[String; 2]) -> Result<Vec<Difference>, Diagnostic> {
+    let last = stories[0].passes().len() - 1;
+    let input = stories[0].after(last);
+    let mut minimal = Options::default();
+    minimal.form = Some(Form::Minimal);
+    let facts = analyze(input, minimal).map_err(refused)?;
+    let explainer = Explainer {
+        input,
+        variables: input.definitions().map(|var| (input.spelling(var).to_string(), var)).collect(),
+        crosses: facts.iter().flat_map(|facts| facts.live_in.clone()).collect(),
+        stories,
+        forms: stories.map(|story| &story.passes()[last]).map(|call| call.pass.form(call.options(flags))),
+        titles,
+    };
+
+    let mut differences = Vec::new();
+    for (&block, facts) in input.blocks().iter().zip(&facts) {
+        differences.extend(explainer.only_on(0, block, facts));
+        differences.extend(explainer.only_on(1, block, facts));
+    }
+    Ok(differences)
+}
+
+/// What one side still has, and the other has optimized away, each with the step's own reason for that. `of_block` is
+/// the reason where a whole block is gone.
+fn kept_only_by(side: usize, stories: [&Story; 2], titles: &[String; 2], of_block: &str) -> Vec<Difference> {
     let story = stories[side];
     let other = stories[1 - side];
-    let first = story.passes().iter().position(|call| call.pass.is_optimization()).unwrap_or(0);
-    // Only instructions that both had before they were optimized can be told to be the same.
-    let start = story.after(first);
-    let is_shared = |inst: Inst| {
-        let theirs = other.after(first);
-        inst.index() < theirs.inst_count() && theirs.inst(inst).defs == start.inst(inst).defs
-    };
+    // Only instructions that both had before the pass can be told to be the same.
+    let start = story.after(story.passes().len() - 1);
     let has = |story: &Story, inst| {
         !story.function().is_removed(inst) && story.function().has_block(story.function().block_of(inst))
     };
     let last = story.frame(story.last_step());
-    let kept = start.instructions().filter(|&inst| is_shared(inst) && has(story, inst) && !has(other, inst));
+    let kept = start.instructions().filter(|&inst| has(story, inst) && !has(other, inst));
     let difference = |inst| {
         let block = story.function().block_of(inst);
         let why = match other.removal(inst).filter(|_| other.function().has_block(block)) {
             Some(step) => plain(&other.frame(step).telling().sentence),
-            None => "No run reaches that block.".to_owned(),
+            None => of_block.to_owned(),
         };
         let template = "{0} keeps {2} in {3}, {1} does not. {4}";
         Difference {
@@ -221,11 +209,13 @@ fn kept_only_by(side: usize, stories: [&Story; 2], titles: &[String; 2]) -> Vec<
 
 struct Explainer<'a> {
     input: &'a Function,
+    /// Its variables, by their spelling. A version has that as its stem.
+    variables: FxHashMap<String, Var>,
     /// The variables that are live into some block.
     crosses: FxHashSet<Var>,
     stories: [&'a Story; 2],
-    sides: [Options; 2],
-    titles: [String; 2],
+    forms: [Form; 2],
+    titles: &'a [String; 2],
 }
 
 impl Explainer<'_> {
@@ -234,7 +224,10 @@ impl Explainer<'_> {
         let titles = [&self.titles[side], &self.titles[1 - side]];
         let own = story.function();
         let other = self.stories[1 - side].function();
-        let variable = |function: &Function, phi| function.name(function.inst(phi).defs[0]).variable;
+        let variable = |function: &Function, phi| {
+            let name = function.name(function.inst(phi).defs[0]);
+            self.variables.get(function.text(name.stem)).copied().unwrap_or(name.variable)
+        };
         let theirs: FxHashSet<Var> = other.phis(block).map(|phi| variable(other, phi)).collect();
         let phis = own.phis(block).filter(|&phi| !theirs.contains(&variable(own, phi))).map(|phi| {
             let template =
@@ -257,11 +250,11 @@ impl Explainer<'_> {
     /// Why that side has no phi for `var`, which is `{2}`, in `block`, which is `{3}`.
     fn reason(&self, side: usize, var: Var, block: Block, facts: &BlockFacts) -> &'static str {
         let assigns = self.input.body(block).any(|inst| self.input.inst(inst).defs.contains(&var));
-        match self.sides[side].form {
+        match self.forms[side] {
             _ if !facts.phis.contains(&var) => "every edge into {3} brings the same value of {2}.",
-            Some(Form::SemiPruned) if !self.crosses.contains(&var) => "no block reads {2} before it assigns it.",
-            Some(Form::Pruned) if !facts.live_in.contains(&var) && assigns => "{2} is assigned there before any use.",
-            Some(Form::Pruned) if !facts.live_in.contains(&var) => "no path from there reads {2} before assigning it.",
+            Form::SemiPruned if !self.crosses.contains(&var) => "no block reads {2} before it assigns it.",
+            Form::Pruned if !facts.live_in.contains(&var) && assigns => "{2} is assigned there before any use.",
+            Form::Pruned if !facts.live_in.contains(&var) => "no path from there reads {2} before assigning it.",
             _ => "its operands turned out to be one value, so it was removed.",
         }
     }

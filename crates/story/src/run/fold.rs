@@ -3,7 +3,7 @@
 
 use cranelift_entity::SecondaryMap;
 use phiscope_engine::{Call, Event, Log, Pass, Phase};
-use phiscope_ir::{Edit, Effect, Function, Op, Var, verify_ssa};
+use phiscope_ir::{Edit, Effect, Function, Op, Var};
 use phiscope_syntax::Program;
 
 use crate::frame::{Listing, Narration, NextChapter, Story, Style};
@@ -151,14 +151,18 @@ impl Story {
     }
 }
 
-/// Code with no phi at all may be in SSA form by chance, and still gets its versions.
+/// Whether the only pass, after any added exit, is to build SSA form, and has found that there.
 fn is_converted(story: &Story) -> bool {
+    let Some((call, before)) = story.passes.split_last() else { return false };
+    if !before.iter().all(|call| matches!(call.pass, Pass::AddExit | Pass::AddExitEdge)) {
+        return false;
+    }
+
+    let is_kept = |step: &Step| matches!(step.kind, StepKind::Engine(Event::Recognize(_)));
     let input = &story.input;
-    let has = |op| input.instructions().any(|inst| input.inst(inst).op == op);
-    match &story.passes[..] {
-        [call] if call.pass == Pass::Mem2Reg => !has(Op::Foreign(Effect::Alloca)),
-        [call] if call.pass == Pass::Ssa => has(Op::Phi) && story.shared[0].new_phis == 0 && verify_ssa(input).is_ok(),
-        _ => false,
+    match call.pass {
+        Pass::Mem2Reg => input.instructions().all(|inst| input.inst(inst).op != Op::Foreign(Effect::Alloca)),
+        _ => story.steps.iter().rev().take(2).any(is_kept),
     }
 }
 

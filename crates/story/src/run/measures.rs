@@ -1,8 +1,8 @@
-//! What is counted when two allocators are compared, or dense constant propagation with sparse.
+//! What is counted on the two sides of a comparison.
 
 use phiscope_engine::dataflow::{self, Item, Problem};
 use phiscope_engine::optimize::sccp::{self, Constants};
-use phiscope_engine::{Call, Event, Options, Pass, Propagation, Refusal, new_phis, statement_facts};
+use phiscope_engine::{Event, Options, Propagation, Refusal, new_phis, statement_facts};
 use phiscope_ir::{Block, Inst, Op, Var};
 use rustc_hash::FxHashSet;
 
@@ -62,9 +62,27 @@ pub(super) fn of_allocations(stories: [&Story; 2]) -> Vec<Measure> {
     ]
 }
 
-/// Whether the call is dense constant propagation.
-pub fn is_dense(call: &Call) -> bool {
-    call.pass == Pass::Dataflow && call.arguments == [Problem::Constants.id()]
+/// Both stories end in leaving SSA form.
+pub(super) fn of_copies(stories: [&Story; 2]) -> Vec<Measure> {
+    let functions = stories.map(Story::function);
+    let moves = stories.map(|story| Some(Allocation::of(story).moves));
+    vec![
+        Measure { title: "Copies", counts: moves },
+        Measure { title: "Instructions", counts: functions.map(|function| Some(function.size())) },
+        Measure { title: "Blocks", counts: functions.map(|function| Some(function.blocks().len())) },
+    ]
+}
+
+/// Both stories end in the dataflow solver.
+pub(super) fn of_visits(stories: [&Story; 2]) -> Vec<Measure> {
+    let visits = |story: &Story| {
+        let steps = story.steps_of(story.passes().len() - 1);
+        let is_visit = |&step: &usize| {
+            matches!(story.steps[step].kind, StepKind::Engine(Event::Dataflow(dataflow::Event::Visit(..))))
+        };
+        (!story.chapter(steps.start).abridged).then(|| steps.filter(is_visit).count())
+    };
+    vec![Measure { title: "Visits to blocks", counts: stories.map(visits) }]
 }
 
 /// An instruction, the position of an operand, and the name that it reads there.

@@ -7,10 +7,11 @@ mod listener;
 mod measures;
 mod offers;
 mod prospects;
+mod values;
 
 use std::sync::Arc;
 
-use phiscope_engine::{Call, Exit, Log, Options, Pass, Refusal, unassigned};
+use phiscope_engine::{Call, Exit, Log, Options, Pass, Refusal, SsaInput, unassigned};
 use phiscope_ir::machine::Machine;
 use phiscope_ir::{Function, Span};
 use phiscope_syntax::{Diagnostic, Language, Notation, Program, Severity};
@@ -18,13 +19,14 @@ use phiscope_syntax::{Diagnostic, Language, Notation, Program, Severity};
 use crate::frame::{Listing, Story, Style};
 use crate::timeline::TRACE_LIMIT;
 
-pub use compare::{Comparison, Difference, Tally};
+pub use compare::{Compare, Comparison, Difference, Tally};
 pub(crate) use effort::without_phis;
 pub(crate) use listener::Listener;
 pub(crate) use measures::Allocation;
-pub use measures::{Measure, is_dense};
+pub use measures::Measure;
 pub use offers::{Bench, Offer, Selection};
 pub use prospects::{Outlook, Prospect, addable_calls};
+pub use values::follow_values;
 
 /// The most warnings of unassigned variables that one function gets.
 const WARNING_LIMIT: usize = 20;
@@ -43,16 +45,18 @@ pub struct Request {
     pub function: Option<String>,
     /// Left out: the pass that builds SSA in the program's language.
     pub passes: Option<Vec<Call>>,
-    /// The choices among algorithms.
+    /// The options of every pass that does not say otherwise, and what is added before the passes.
     pub options: Options,
-    /// Another way to build SSA, to set beside `options`.
-    pub compare: Option<Options>,
+    /// The pass that is set beside its rival. The passes after it do not run.
+    pub compare: Option<Compare>,
     /// Whether pictures show the attributes, alignment and metadata of LLVM IR.
     pub in_full: bool,
     /// Whether pictures show phis as the parameters of their blocks, if the language has that notation.
     pub block_arguments: bool,
     /// Whether the text is read as an answer is, with its faults of SSA form left in it to be explained.
     pub is_answer: bool,
+    /// Whether messages call passes by their titles, for a user who picks them from menus and does not type them.
+    pub uses_titles: bool,
 }
 
 /// The outcome of a request.
@@ -65,7 +69,7 @@ pub struct Run {
     pub function: usize,
     /// The steps of that function.
     pub story: Story,
-    /// The other way to build SSA, if the request has one.
+    /// The other way to do the last pass, if the request asks for that.
     pub comparison: Option<Comparison>,
     /// Notes and warnings about the input.
     pub diagnostics: Vec<Diagnostic>,
@@ -85,10 +89,41 @@ impl Request {
     /// The passes that run, with what the options add before them.
     pub fn calls(&self, program: &Program) -> Vec<Call> {
         let mut calls = self.passes.clone().unwrap_or_else(|| vec![Pass::building_ssa(&program.functions()[0]).into()]);
+        if let Some(compare) = &self.compare {
+            calls.truncate(compare.pass.saturating_add(1));
+        }
         if let Some(add_exit) = self.options.exit.pass() {
             calls.insert(0, add_exit.into());
         }
         calls
+    }
+
+    /// The options with which the pipeline first builds SSA form, or would.
+    pub fn building_options(&self) -> Options {
+        let builder = self.passes.iter().flatten().find(|call| call.pass.builds_ssa());
+        builder.map_or(self.options, |call| call.options(self.options))
+    }
+
+    /// Runs one of the passes, and words its refusal for this request's user.
+    fn run_call(
+        &self,
+        call: &Call,
+        program: &Program,
+        function: &mut Function,
+        mut listener: Listener,
+    ) -> Result<(), Refusal> {
+        let outcome = call.run_in(program.functions(), function, self.options, &mut listener);
+        outcome.map_err(|refusal| if self.uses_titles { refusal.titled(call.pass) } else { refusal })
+    }
+
+    fn name(&self, call: &Call) -> String {
+        if self.uses_titles { format!("“{}”", call.title()) } else { format!("`{call}`") }
+    }
+
+    /// The index of the function that is to be told of.
+    fn subject(&self, program: &Program) -> usize {
+        let named = self.function.as_ref().and_then(|name| program.find(name));
+        named.unwrap_or_else(|| Run::default_function(program))
     }
 
     fn style(&self, program: &Program) -> Style {
@@ -153,8 +188,7 @@ impl<'s> Job<'s> {
                 Stage::Checking(parse(source, request.language, request.machine.as_ref())?)
             }
             Stage::Checking(program) => {
-                let named = request.function.as_ref().and_then(|name| program.find(name));
-                let function = named.unwrap_or_else(|| Run::default_function(&program));
+                let function = request.subject(&program);
                 let diagnostics = [program.notes(), &warnings(&program.functions()[function])].concat();
                 Stage::Tracing(program, function, diagnostics)
             }
@@ -169,9 +203,9 @@ impl<'s> Job<'s> {
                 let story = Story::fold(Listing::new(source), &program, function, request.style(&program), logs);
                 Stage::Comparing(Box::new(Run { program, function, story, comparison: None, diagnostics }))
             }
-            Stage::Comparing(mut run) => match (request.compare, &mut run.comparison) {
-                (Some(other), None) => {
-                    let comparison = Comparison::new(&run, request, other).map_err(|error| {
+            Stage::Comparing(mut run) => match (&request.compare, &mut run.comparison) {
+                (Some(compare), None) => {
+                    let comparison = Comparison::new(&run, request, &compare.chosen).map_err(|error| {
                         // The pass that is compared is the last to be run.
                         *refusing_pass = run.story.passes().last().cloned();
                         vec![error]
@@ -180,13 +214,13 @@ impl<'s> Job<'s> {
                     Stage::Comparing(run)
                 }
                 (_, Some(comparison)) if !comparison.is_tallied() => {
-                    comparison.tally_next(source, &run.program, run.function, request);
+                    comparison.tally_next(source, &run.program, run.function);
                     Stage::Comparing(run)
                 }
                 _ => Stage::Converting(run, 0),
             },
             Stage::Converting(mut run, done) => {
-                run.convert(done, request.options);
+                run.convert(done, request);
                 if done + 1 == run.program.functions().len() {
                     return Ok(Some(*run));
                 }
@@ -216,12 +250,10 @@ impl Run {
 
     /// Takes one function through the passes. If one of them refuses it, it stays as it was, with a warning: that is no
     /// reason to withhold the story of another.
-    fn convert(&mut self, index: usize, options: Options) {
+    fn convert(&mut self, index: usize, request: &Request) {
         let mut function = self.program.functions()[index].clone();
         let mut calls = self.story.passes().iter().filter(|call| index == self.function || !call.is_local());
-        match calls
-            .try_for_each(|call| call.run_in(self.program.functions(), &mut function, options, &mut Listener::Nobody))
-        {
+        match calls.try_for_each(|call| request.run_call(call, &self.program, &mut function, Listener::Nobody)) {
             Ok(()) => self.program.functions_mut()[index] = function,
             Err(_) if self.diagnostics.len() > 2 * WARNING_LIMIT => {}
             Err(Refusal { reason, hint, span, .. }) => {
@@ -257,15 +289,16 @@ impl Story {
     }
 
     /// The two stories of a worksheet: the function as it was given, and the function in SSA form for the key. The
-    /// request's own passes and its added exit are left out.
+    /// request's own passes and its added exit are left out, but not its way to build that form.
     pub fn worksheet(
         source: &str,
         program: &Program,
         index: usize,
         request: &Request,
     ) -> Result<[Story; 2], Diagnostic> {
-        let mut request = request.clone();
+        let mut request = Request { options: request.building_options(), compare: None, ..request.clone() };
         request.options.exit = Exit::None;
+        request.options.ssa_input = SsaInput::Convert;
         request.passes = Some(Vec::new());
         let blank = Story::new(source, program, index, &request)?;
         request.passes = None;
@@ -288,19 +321,20 @@ fn trace(program: &Program, index: usize, request: &Request) -> Result<Vec<(Call
     for call in request.calls(program) {
         let stop = |error| Box::new(Stop { call: call.clone(), error });
         let mut log = Log::new(TRACE_LIMIT);
-        if let Err(refusal) =
-            call.run_in(program.functions(), &mut function, request.options, &mut Listener::Keeping(&mut log))
-        {
+        if let Err(refusal) = request.run_call(&call, program, &mut function, Listener::Keeping(&mut log)) {
             return Err(stop(refused(refusal)));
         }
         if let Err(violation) = call.pass.verify(&function) {
-            let error = Diagnostic::error(Span::default(), format!("`{call}` gave a wrong result {violation}"));
+            let error =
+                Diagnostic::error(Span::default(), format!("{} gave a wrong result {violation}", request.name(&call)));
             return Err(stop(error.hint("this is a fault in phiscope, not in your program: please report it")));
         }
         kept += log.events().len() + function.inst_count();
         if kept > STORY_LIMIT {
-            let message =
-                format!("the steps up to `{call}` are past the limit of {STORY_LIMIT} changes and instructions");
+            let message = format!(
+                "the steps up to {} are past the limit of {STORY_LIMIT} changes and instructions",
+                request.name(&call)
+            );
             let error = Diagnostic::error(Span::default(), message);
             return Err(stop(error.hint("apply some of the passes to the program first")));
         }

@@ -110,7 +110,7 @@ impl Bench<'_> {
     fn try_out(&self, calls: Vec<Call>, options: Options) -> Result<Vec<Call>, String> {
         let mut copy = self.function.clone();
         for call in &calls {
-            call.run(&mut copy, options, &mut Listener::Nobody).map_err(|refusal| refusal.reason)?;
+            call.run(&mut copy, options, &mut Listener::Nobody).map_err(|refusal| refusal.titled(call.pass).reason)?;
         }
         Ok(calls)
     }

@@ -72,10 +72,8 @@ struct Scene<'a> {
 /// others are edits, whose arguments are picked in the graph.
 pub fn addable_calls(source: &str) -> Vec<Call> {
     let first_call = |&pass: &Pass| match pass {
-        Pass::Dataflow => Some(Call::new(pass, ["reaching"])),
-        Pass::Allocate => Some(Call::new(pass, ["3"])),
         Pass::Weigh => Some(Call::new(pass, noted_arguments(source))),
-        _ => (!pass.needs_arguments()).then(|| pass.into()),
+        _ => pass.first_call(),
     };
     Pass::ALL.iter().filter_map(first_call).collect()
 }
@@ -97,7 +95,7 @@ impl Run {
             let outlook = match trial {
                 Ok(Trial::Unchanged) if !call.pass.is_analysis() => Outlook::Idle,
                 Ok(_) => Outlook::Possible,
-                Err(refusal) => Outlook::Refused(refusal.reason),
+                Err(refusal) => Outlook::Refused(refusal.titled(call.pass).reason),
             };
             prospects.push(Prospect { call, outlook });
         }

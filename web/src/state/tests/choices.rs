@@ -1,11 +1,10 @@
 //! A choice lives as long as what it is about, and no longer.
 
-use super::LOOP;
 use super::tab::Tab;
+use super::{LOOP, TWO};
 use crate::state::action::{Action, Typing};
+use crate::state::apply::Extent;
 use crate::state::examples;
-
-const TWO: &str = "func f(a) {\nA: if a goto C\nB: a = 2\nC: print a\n}\nfunc g(b) {\nA: print b\nB: return\n}";
 
 #[test]
 fn an_edit_stays_with_its_function() {
@@ -33,11 +32,9 @@ fn comparing_and_choosing_an_algorithm_keep_the_edits() {
     tab.set_passes("split-edge(A,0),ssa,out-of-ssa");
     tab.send(Action::ToggleComparison);
     assert_eq!(tab.state.twin.as_ref().unwrap().story().function().blocks().len(), 4);
-    let mut request = tab.state.request.clone();
-    request.options.set("algorithm", "braun");
-    tab.send(Action::Ask(request));
+    tab.choose(1, "algorithm", "braun");
     tab.send(Action::ToggleComparison);
-    assert_eq!(tab.passes(), "split-edge(A,0),ssa,out-of-ssa");
+    assert_eq!(tab.passes(), "split-edge(A,0),ssa(algorithm=braun),out-of-ssa");
 }
 
 #[test]
@@ -53,8 +50,7 @@ fn undo_goes_back_to_the_step_that_the_change_was_made_at() {
 #[test]
 fn what_is_pasted_after_applying_the_passes_is_converted() {
     let mut tab = Tab::with(LOOP);
-    let text = tab.state.shown.as_ref().unwrap().run.program.print(None, None);
-    tab.send(Action::Rewrite { text, passes: Some(Vec::new()) });
+    tab.send(Action::Apply(Extent::All));
     tab.paste(TWO);
     assert_eq!(tab.passes(), "ssa");
 }

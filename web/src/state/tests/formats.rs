@@ -1,18 +1,22 @@
 //! An example of each version of each stored format, which every later release must open whole.
 
 use phiscope_draw::Layout;
-use phiscope_engine::Form;
+use phiscope_engine::Call;
+use phiscope_story::{Request, Run, plain};
 use phiscope_syntax::{Language, Notation};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::tab::{Memory, Tab};
 use crate::platform::storage::{Record, Storage};
 use crate::state::State;
+use crate::state::action::Action;
 use crate::state::draft::Draft;
+use crate::state::opened::Opened;
 use crate::state::room::Room;
 
 const DRAFT_1: &str = r#"{"version":1,"text":"@f {\n}","language":"bril","function":"f","options":[["algorithm","dj"],["form","pruned"],["dominators","sets"],["frontiers","bottom-up"],["walk","edges"],["fold-copies","on"],["children","reverse-postorder"],["first-version","0"],["exit","edge"],["coalesce","none"]],"compare":[["algorithm","braun"]],"passes":"ssa,spill(x.1,B2)","attributes":true,"notation":"phi","layout":"curved","dark":true,"machine":"class r: a","room":{"run":{"arguments":"3","choices":[1],"mistake":"unsplit","example":false}},"present":true}"#;
 const DRAFT_2: &str = r##"{"version":2,"text":"x = 1","language":null,"function":"f","options":[],"compare":null,"passes":null,"attributes":false,"notation":null,"layout":"layered","room":"predict","answer":"x1 = 1","own_machine":"class r: a","marks":{"follow":"x","folded":["B2"]},"other_functions":[{"function":"g","passes":"split-edge(A,0),ssa","marks":{"follow":null,"folded":[]}}],"lit":"#live B2 x"}"##;
+const DRAFT_3: &str = r#"{"version":3,"text":"x = 1","language":null,"function":"f","options":[["first-version","0"],["exit","edge"]],"passes":"ssa(form=pruned),sccp(propagation=simple)","attributes":false,"notation":null,"layout":"layered","other_functions":[{"function":"g","passes":null,"marks":{"follow":null,"folded":[]},"place":"end","compared_place":"start"}],"detail":"key","comparison":{"pass":0,"options":[["algorithm","braun"]],"left":{"within":{"phase":"Rename","rank":0,"offset":2,"step":40}},"difference":1},"lent":"ssa(form=pruned)","before_and_after":true}"#;
 const PROGRESS_1: &str = r#"{"version":1,"solved":["exercise phis 2 17","lesson stacks"]}"#;
 const PROGRESS_2: &str = r#"{"version":2,"solved":["lesson stacks"],"questions":[["lesson slots",1]]}"#;
 const RECENT_1: &str = r#"{"version":1,"drafts":[{"version":2,"text":"a = 1"},{"version":2,"text":"b = 2"}]}"#;
@@ -38,15 +42,27 @@ fn a_version_1_draft_opens_whole() {
     let state = opened(DRAFT_1);
     assert_eq!(&*state.text, "@f {\n}");
     assert_eq!((state.request.language, state.request.function.as_deref()), (Some(Language::Bril), Some("f")));
-    assert_eq!((state.request.options.form, state.notation), (Some(Form::Pruned), Some(Notation::Phi)));
-    assert_eq!(state.layout, Layout::Curved);
+    assert_eq!((state.notation, state.layout), (Some(Notation::Phi), Layout::Curved));
 
     let written = written(&state);
     let old: Value = serde_json::from_str(DRAFT_1).unwrap();
-    for (key, value) in old.as_object().unwrap().iter().filter(|(key, _)| !["version", "dark"].contains(&key.as_str()))
-    {
+    let moved = ["version", "dark", "options", "compare", "passes"];
+    for (key, value) in old.as_object().unwrap().iter().filter(|(key, _)| !moved.contains(&key.as_str())) {
         assert_eq!(&written[key], value, "{key}");
     }
+    // No pass here has `coalesce`, and the DJ graph takes no frontiers.
+    assert_eq!(
+        written["passes"],
+        "ssa(algorithm=dj,dominators=sets,fold-copies=on,form=pruned,walk=edges),spill(x.1,B2)"
+    );
+    assert_eq!(
+        written["options"],
+        json!([["first-version", "0"], ["children", "reverse-postorder"], ["exit", "edge"]])
+    );
+    assert_eq!(
+        written["comparison"]["options"],
+        json!([["algorithm", "braun"], ["fold-copies", "off"], ["form", "minimal"]])
+    );
 }
 
 #[test]
@@ -82,7 +98,88 @@ fn a_version_2_draft_opens_whole() {
 #[test]
 fn an_unknown_choice_costs_no_text() {
     let state = opened(r#"{"version":1,"text":"x = 1","options":[["form","other"]]}"#);
-    assert_eq!((&*state.text, state.request.options.form), ("x = 1", None));
+    assert_eq!((&*state.text, state.request.passes), ("x = 1", None));
+}
+
+#[test]
+fn a_version_3_draft_opens_whole() {
+    assert_eq!(written(&opened(DRAFT_3)), serde_json::from_str::<Value>(DRAFT_3).unwrap());
+}
+
+type Words<'a> = &'a [(&'a str, &'a str)];
+
+fn follow_link_2(text: &str, passes: Option<&str>, compare: Words, step: usize) -> Tab {
+    let json = json!({ "version": 2, "text": text, "passes": passes, "compare": compare });
+    Tab::open(Memory::default(), Opened { draft: Draft::parse(&json.to_string()), step, ..Opened::default() })
+}
+
+/// Version 2 ran every pass with one set of options, as the command's flags still do.
+#[test]
+fn a_version_2_link_tells_the_story_that_its_options_told() {
+    let swap = include_str!("../../../../examples/pitfalls/swap.tac");
+    let clang = include_str!("../../../../examples/llvm/sum.ll");
+    // `out-of-ssa` builds SSA form first, since `rax` is plain and `n.1` must be copied into it.
+    let x86 = "mov rax, 5\nn.1 = mov 7\nrax.1, rdx.1 = idiv 2 [n.1]\nprint rax, rax.1";
+    let options = [
+        ("form", "minimal"),
+        ("dominators", "sets"),
+        ("fold-copies", "on"),
+        ("propagation", "simple"),
+        ("coalesce", "none"),
+        ("exit", "block"),
+        ("first-version", "0"),
+    ];
+    for (text, passes) in [
+        (super::LOOP, None),
+        (super::LOOP, Some("loops,chains(j),ssa,sccp,optimize,out-of-ssa,ssa")),
+        (swap, None),
+        (clang, None),
+        (x86, Some("out-of-ssa")),
+    ] {
+        let machine = crate::state::machine::shipped("x86").filter(|_| text == x86);
+        let mut old = Request::default();
+        old.passes = passes.map(|passes| Call::parse_all(passes).unwrap());
+        old.machine = machine.map(|text| phiscope_syntax::parse_machine(text).unwrap().into());
+        for (key, value) in options {
+            old.options.set(key, value);
+        }
+        let old = Run::new(text, &old).unwrap().story;
+
+        let json = json!({ "version": 2, "text": text, "passes": passes, "options": options, "machine": machine });
+        let link = Opened { draft: Draft::parse(&json.to_string()), step: 40, ..Opened::default() };
+        let tab = Tab::open(Memory::default(), link);
+        let sentences = |story: &phiscope_story::Story| {
+            Vec::from_iter((0..=story.last_step()).map(|step| plain(&story.frame(step).telling().sentence)))
+        };
+        assert_eq!((tab.state.step, sentences(tab.story())), (40, sentences(&old)), "{passes:?}\n{text}");
+    }
+}
+
+#[test]
+fn a_version_2_comparison_is_of_the_pass_that_it_was_of() {
+    let cases: [(&str, Words, &str, [&str; 2]); 5] = [
+        ("ssa,sccp", &[("form", "maximal")], "ssa", ["minimal", "maximal"]),
+        ("ssa,gvn,sccp,sccp", &[("propagation", "simple")], "ssa,gvn,sccp", ["conditional", "simple"]),
+        ("ssa,allocate(3)", &[("allocator", "chaitin-briggs")], "ssa,allocate(3)", ["ssa", "chaitin-briggs"]),
+        ("dataflow(constants),ssa", &[], "dataflow(constants)", ["dense", "sccp"]),
+        ("loops,split-edge(head,0)", &[("form", "pruned")], "split-edge(head,0),ssa", ["minimal", "pruned"]),
+    ];
+    for (passes, other, shown, titles) in cases {
+        let tab = follow_link_2(super::LOOP, Some(passes), other, 9);
+        assert_eq!((tab.passes().as_str(), tab.state.step), (shown, 9));
+        assert_eq!(tab.state.rivalry().unwrap().1.titles, titles);
+    }
+}
+
+#[test]
+fn a_version_2_draft_in_recent_opens_with_its_options() {
+    let json = r#"{"version":1,"drafts":[{"version":2,"text":"a = 1","options":[["form","pruned"]]}]}"#;
+    let mut tab = visit(Record::Recent, json);
+    // This writes the list again.
+    tab.paste("b = 2");
+    tab.paste("c = 3");
+    tab.send(Action::Reopen(Box::new(tab.recent().pop().unwrap())));
+    assert_eq!((&*tab.state.text, tab.passes().as_str()), ("a = 1", "ssa(form=pruned)"));
 }
 
 #[test]

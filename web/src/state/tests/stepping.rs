@@ -26,7 +26,7 @@ fn an_error_is_blamed_on_the_pass_or_the_machine_that_causes_it() {
     let mut tab = Tab::with(LOOP);
     tab.set_passes("split-edge(nowhere,0),ssa");
     let failure = tab.state.failure().unwrap();
-    assert!(failure.summary().starts_with("The pass `split-edge(nowhere,0)` cannot run"), "{failure:?}");
+    assert!(failure.summary().starts_with("The pass “Split an edge (nowhere, 0)” cannot run"), "{failure:?}");
     assert!(failure.in_program().is_empty());
 
     tab.send(Action::Undo);

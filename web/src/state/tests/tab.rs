@@ -5,13 +5,15 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use phiscope_engine::Call;
-use phiscope_story::{Job, Story};
+use phiscope_story::{Job, Story, plain};
 use yew::Reducible;
 
+use crate::panels::moment::Moments;
 use crate::platform::storage::{Record, Storage};
 use crate::state::State;
 use crate::state::action::{Action, Order, RoomAction, Typing};
 use crate::state::draft::Draft;
+use crate::state::examples;
 use crate::state::failure::Failure;
 use crate::state::keeper::{Keeper, Stored, recent_programs};
 use crate::state::opened::Opened;
@@ -144,6 +146,35 @@ impl Tab {
 
     pub(super) fn set_passes(&mut self, passes: &str) {
         self.send(Action::Pipeline { calls: Call::parse_all(passes).unwrap(), show: None });
+    }
+
+    pub(super) fn example(&mut self, title: &str) {
+        self.send(Action::Example(examples::titled(title).unwrap()));
+    }
+
+    /// Picks from a menu in the chip of the pass at `index`.
+    pub(super) fn choose(&mut self, index: usize, key: &'static str, value: &'static str) {
+        let mut calls = self.state.own_calls();
+        if calls[index].pass.setting(key).unwrap().is_convention {
+            return self.send(Action::Convention { key, value });
+        }
+        calls[index] = calls[index].clone().choosing([(key, value)], self.state.request.options);
+        self.send(Action::Pipeline { calls, show: None });
+    }
+
+    /// Goes a few steps into the story's pass at `index`.
+    pub(super) fn go_into(&mut self, index: usize) {
+        self.send(Action::Go(self.story().steps_of(index).start + 1));
+    }
+
+    /// What the Result tab has.
+    pub(super) fn result(&self) -> String {
+        assert!(self.state.is_current(), "{:?}", self.state.failure());
+        self.state.shown.as_ref().unwrap().run.program.print(None, self.state.notation)
+    }
+
+    pub(super) fn sentence(&self) -> String {
+        plain(&Moments::of(&self.state).own.unwrap().telling.sentence)
     }
 
     pub(super) fn story(&self) -> &Story {

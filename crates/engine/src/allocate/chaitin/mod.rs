@@ -25,7 +25,7 @@ use crate::base::budget::Task;
 use crate::base::refusal::Refusal;
 use graph::Graph;
 
-const TASK: Task = Task { what: "colouring the interference graph", hint: "use the allocator `ssa`, which needs none" };
+const TASK: Task = Task { what: "colouring the interference graph", hint: "choose `allocator=ssa`, which needs none" };
 /// A loop is guessed to run this many times.
 const TURNS: u32 = 10;
 

@@ -33,7 +33,7 @@ pub(crate) fn run(function: &mut Function, options: Options, trace: &mut impl Tr
     if options.algorithm == Algorithm::Braun {
         return Err(Refusal::new(
             "`mem2reg` places its phis before it renames, which Braun's algorithm does not",
-            "choose the algorithm `cytron` or `dj`",
+            "choose `algorithm=cytron` or `algorithm=dj`",
         ));
     }
     let form = options.form_or(USUAL_FORM);

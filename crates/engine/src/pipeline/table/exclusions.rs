@@ -40,8 +40,7 @@ pub(super) const BRIL_HAS_NO_BRANCH: Exclusion = Exclusion {
     hint: "draw on three-address code or an edge list",
 };
 
-const SHOW_INTERFERENCE: &str =
-    "use `interference` (Live ranges on the page), which shows the ranges, the graph and the pressure";
+const SHOW_INTERFERENCE: &str = "use `interference`, which shows the ranges, the graph and the pressure";
 
 pub(super) const LLVM_HAS_NO_REGISTERS: Exclusion =
     Exclusion { dialect: Dialect::Llvm, reason: "LLVM IR cannot spell registers", hint: SHOW_INTERFERENCE };

@@ -1,14 +1,17 @@
 //! The macro that turns the table into code: the enums `Pass`, `Phase` and `Event`, and the dispatch.
 //!
-//! Every field of a row but its phases and events is required, and every `match` here has one arm for each row, so a
-//! pass cannot be half added.
+//! Every field of a row but its options, its rival, its phases and its events is required, and every `match` here has one
+//! arm for each row, so a pass cannot be half added.
 
 macro_rules! passes {
     ($(
         $pass:ident($($argument:ident: $parameter:ident),*) {
             id: $id:literal, title: $title:literal, purpose: $purpose:ident,
             summary: $summary:literal,
-            role: $role:ident, needs: $needs:ident, leaves: $leaves:ident, refuses: [$($exclusion:ident),*],
+            role: $role:ident, needs: $needs:ident $(if $needs_if:ident)?,
+            leaves: $leaves:ident, refuses: [$($exclusion:ident),*],
+            $(options: [$($setting:expr),* $(,)?],)?
+            $(compare: $rival:ident,)?
             run: |$job:ident| $run:expr,
             $(phases: {$(
                 $(#[$phase_doc:meta])*
@@ -31,7 +34,7 @@ macro_rules! passes {
 
             pub(super) fn row(self) -> &'static Row {
                 match self {
-                    $(Pass::$pass => &Row {
+                    $(Pass::$pass => &const { Row {
                         id: $id,
                         title: $title,
                         purpose: Purpose::$purpose,
@@ -39,9 +42,12 @@ macro_rules! passes {
                         parameters: &[$(parameter::$parameter.shape),*],
                         role: Role::$role,
                         needs: Code::$needs,
+                        needs_if: optional!($(settings::$needs_if)?),
                         leaves: Code::$leaves,
                         refuses: &[$(exclusions::$exclusion),*],
-                    },)*
+                        settings: &const { [$($($setting),*)?] },
+                        rival: optional!($(rival::$rival)?),
+                    } },)*
                 }
             }
 
@@ -113,6 +119,17 @@ macro_rules! passes {
     };
 }
 pub(super) use passes;
+
+/// A field that a row may leave out.
+macro_rules! optional {
+    () => {
+        None
+    };
+    ($value:expr) => {
+        Some($value)
+    };
+}
+pub(super) use optional;
 
 /// Puts each algorithm's events into `Event`, and takes them out again.
 macro_rules! conversions {

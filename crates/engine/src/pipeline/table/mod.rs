@@ -4,9 +4,13 @@
 //! A row starts with the pass's parameters, whose kinds are in `parameter`. It says what the pass is for, which code it
 //! needs and which it leaves, which languages it refuses, and what runs it. A pass that brings new phases or events lists
 //! them last; a later row may use them too. New rows go at the end, because a pass's place in `Pass` is released.
+//!
+//! `options` lists declarations from `settings`, and `compare` names the function in `rival` that finds what Compare sets
+//! beside the pass.
 
 mod exclusions;
 mod expand;
+pub(super) mod settings;
 
 use phiscope_ir::{Edit, Trace};
 
@@ -15,20 +19,27 @@ use crate::base::options::{DominatorMethod, Exit, Form, FrontierMethod, Iteratio
 use crate::base::refusal::Refusal;
 use crate::base::tracer::tracer;
 use crate::construct::chains::Goal;
-use crate::construct::{braun, chains, mem2reg, place, registers, rename, ssa, walk};
+use crate::construct::{braun, chains, mem2reg, place, recognize, registers, rename, ssa, walk};
 use crate::optimize::{copies, dce, gvn, licm, prune, rounds, sccp, shortcut};
 use crate::pipeline::parameter::{self, Arguments};
 use crate::pipeline::purpose::Purpose;
+use crate::pipeline::rival;
 use crate::pipeline::row::{Code, Job, Role, Row};
 use crate::reshape::{connect, duplicate, exit, jumps, merge, reducible, spill, split, unreachable, weights};
 use crate::{allocate, destruct, reshape};
-use expand::{conversions, passes};
+use expand::{conversions, optional, passes};
+use settings::*;
 
 passes! {
     Ssa() {
         id: "ssa", title: "Build SSA", purpose: IntoSsa,
         summary: "SSA construction: give each assignment a name of its own, with phis where values meet",
         role: Transformation, needs: Any, leaves: Ssa, refuses: [LLVM_IS_SSA],
+        options: [
+            ALGORITHM, FORM.when(places), FOLD_COPIES, FIRST_VERSION, DOMINATORS.when(places),
+            FRONTIERS.when(places_by_frontiers), WALK.when(places), CHILDREN.when(renames_down_tree), SSA_INPUT,
+        ],
+        compare: other_form,
         run: |job| ssa::run(job.function, job.options, job.trace)?,
         phases: {
             /// Looking at a machine's registers.
@@ -51,6 +62,8 @@ passes! {
             Lookup = braun::BeginLookup,
             /// Removing the cycles of phis that only one value enters.
             Cycles = braun::BeginCycles,
+            /// Finding that there is nothing to convert.
+            Recognize = recognize::Begin,
         },
         events: {
             Registers(registers::Event),
@@ -67,12 +80,18 @@ passes! {
             Walk(walk::Event),
             Rename(rename::Event),
             Braun(braun::Event),
+            Recognize(recognize::Kept),
         },
     }
     Mem2Reg() {
         id: "mem2reg", title: "Promote slots", purpose: IntoSsa,
         summary: "Turn the stack slots of LLVM IR into names in SSA form",
         role: Transformation, needs: Any, leaves: Ssa, refuses: [ALL_BUT_LLVM],
+        options: [
+            PLACING_ALGORITHM, SLOT_FORM, DOMINATORS, FRONTIERS.when(places_by_frontiers), WALK,
+            CHILDREN.when(walks_tree),
+        ],
+        compare: other_form,
         run: |job| mem2reg::run(job.function, job.options, job.trace)?,
         phases: {
             /// Choosing the slots to promote, with the round, counted from 1.
@@ -113,6 +132,13 @@ passes! {
         id: "out-of-ssa", title: "Leave SSA", purpose: OutOfSsa,
         summary: "SSA destruction: replace the phis with copies, and meet a machine's register constraints",
         role: Transformation, needs: Any, leaves: NoPhis, refuses: [LLVM_HAS_NO_COPIES],
+        options: [
+            COALESCE,
+            // Machine code that still has plain registers is put in SSA form first.
+            PLACING_ALGORITHM.rarely(), FOLD_COPIES.rarely(), FIRST_VERSION.rarely(), DOMINATORS.rarely(),
+            FRONTIERS.rarely(), WALK.rarely(), CHILDREN.rarely(),
+        ],
+        compare: other_coalescing,
         run: |job| destruct::run(job.function, job.options, job.trace)?,
         phases: {
             /// Turning phis and register constraints into copies.
@@ -231,6 +257,7 @@ passes! {
         id: "loops", title: "Find loops", purpose: Loops,
         summary: "Classify the edges, and find the loops and how they nest",
         role: Analysis, needs: Any, leaves: Any, refuses: [],
+        options: [DOMINATORS],
         run: |job| loops::run(job.function, job.options, job.trace)?,
         phases: {
             /// Classifying edges and finding loops.
@@ -251,10 +278,11 @@ passes! {
         },
         events: { Control(control::Event), },
     }
-    SparseGraph(subject: SUBJECT) {
+    SparseGraph(subject: VARIABLE) {
         id: "sparse-graph", title: "Sparse graph", purpose: Dependences,
         summary: "Keep only the blocks that matter to one variable: its sparse evaluation graph",
         role: Analysis, needs: Any, leaves: Any, refuses: [],
+        options: [DOMINATORS, FRONTIERS, WALK, CHILDREN.when(walks_tree)],
         run: |job| chains::run(job.function, subject.as_deref(), Goal::SparseGraph, job.options, job.trace)?,
         phases: {
             /// Listing what each instruction does to a variable or an array.
@@ -276,12 +304,15 @@ passes! {
         id: "chains", title: "Factored chains", purpose: Dependences,
         summary: "Find the factored use and redefinition chains of a variable or array",
         role: Analysis, needs: Any, leaves: Any, refuses: [],
+        options: [DOMINATORS, FRONTIERS, WALK, CHILDREN.when(walks_tree)],
         run: |job| chains::run(job.function, subject.as_deref(), Goal::FactoredChains, job.options, job.trace)?,
     }
     Sccp() {
         id: "sccp", title: "Find constants", purpose: Optimizing,
         summary: "Constant propagation: fold constants and branches, and remove the blocks that no run reaches",
         role: Optimization, needs: Ssa, leaves: Ssa, refuses: [],
+        options: [PROPAGATION, UNSEEN],
+        compare: other_propagation,
         run: |job| sccp::run(job.function, job.options, job.trace)?,
         phases: {
             /// Finding the constants, and the edges that a run can take.
@@ -311,6 +342,7 @@ passes! {
         id: "dce", title: "Remove dead code", purpose: Optimizing,
         summary: "Dead code elimination: remove what no effect depends on, and on request useless `loops`",
         role: Optimization, needs: Ssa, leaves: Ssa, refuses: [],
+        compare: other_sweep,
         run: |job| dce::run(job.function, removes_loops, job.trace)?,
         phases: {
             /// Marking what the effects depend on.
@@ -348,6 +380,8 @@ passes! {
         id: "optimize", title: "Optimize", purpose: Optimizing,
         summary: "Run the optimizations and tidy the graph, in rounds until nothing changes",
         role: Optimization, needs: Ssa, leaves: Ssa, refuses: [],
+        options: [PROPAGATION, UNSEEN],
+        compare: other_propagation,
         run: |job| rounds::run(job.function, job.options, job.trace)?,
         phases: {
             /// Leading edges past the blocks that are empty.
@@ -361,6 +395,8 @@ passes! {
         id: "dataflow", title: "Dataflow", purpose: Dependences,
         summary: "Find `reaching` definitions, `live` variables, `available` expressions or `constants` by iteration",
         role: Analysis, needs: Any, leaves: Any, refuses: [],
+        options: [ITERATION, BLOCK_ORDER, SETS],
+        compare: other_solver,
         run: |job| dataflow::run(job.function, problem, job.options, job.trace)?,
         phases: {
             /// Solving a dataflow problem.
@@ -398,7 +434,15 @@ passes! {
     Allocate(registers: REGISTERS) {
         id: "allocate", title: "Allocate registers", purpose: OutOfSsa,
         summary: "Register allocation: leave SSA form in K registers, and spill what does not fit",
-        role: Transformation, needs: Any, leaves: NoPhis, refuses: [LLVM_HAS_NO_REGISTERS, BRIL_HAS_NO_REGISTERS],
+        role: Transformation, needs: Ssa if allocates_on_ssa,
+        leaves: NoPhis, refuses: [LLVM_HAS_NO_REGISTERS, BRIL_HAS_NO_REGISTERS],
+        options: [
+            ALLOCATOR,
+            // Chaitin and Briggs's allocator leaves SSA form first, as `out-of-ssa` does.
+            PLACING_ALGORITHM.rarely(), FOLD_COPIES.rarely(), FIRST_VERSION.rarely(), DOMINATORS.rarely(),
+            FRONTIERS.rarely(), WALK.rarely(), CHILDREN.rarely(),
+        ],
+        compare: other_allocator,
         run: |job| allocate::run(job.function, registers, job.options, job.trace)?,
         phases: {
             /// Lowering the pressure to that many registers.

@@ -56,7 +56,7 @@ impl Sheet {
             questions
                 .extend(hardest.filter(|(question, _)| !question.answer(&oracle).is_empty()).map(|(_, text)| text));
         }
-        questions.push(format!("ssa {}", Pass::building_ssa(oracle.function).form(request.options).id()));
+        questions.push(format!("ssa {}", Pass::building_ssa(oracle.function).form(request.building_options()).id()));
         for call in run.story.passes() {
             match call.pass {
                 Pass::Sccp => questions.push("constants".to_owned()),

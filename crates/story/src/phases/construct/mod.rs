@@ -6,6 +6,7 @@ pub mod derivation;
 mod ending;
 mod mem2reg;
 mod place;
+mod recognize;
 mod registers;
 mod rename;
 mod repair;

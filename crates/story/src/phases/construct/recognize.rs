@@ -1,0 +1,52 @@
+//! Leaving a function as it is, because it is in SSA form already.
+
+use phiscope_engine::Pass;
+use phiscope_engine::recognize::{Begin, Kept};
+use phiscope_ir::{Function, Trace};
+
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Script, Telling, say};
+use crate::phases::blocks;
+use crate::timeline::{Shared, Subject, Time};
+
+const FINDING: &str = "This function is in SSA form already, so there is nothing to convert, and its names stay.";
+
+struct Recognize;
+
+impl Trace<Begin> for NextChapter<'_> {
+    fn emit(&mut self, _: Begin) {
+        self.told_by(Recognize);
+    }
+}
+
+impl Narrator for Recognize {
+    type Event = Kept;
+
+    fn script(&self) -> Script {
+        Script {
+            title: "Check",
+            credit: "The rules of SSA form",
+            pseudocode: &["if each name has one definition,", "    which dominates its uses:", "  change nothing"],
+            opening: "Each name here has one definition, and that definition dominates its uses.",
+        }
+    }
+
+    fn record(&mut self, _: &mut Shared, _: &Function, _: Time, _: Kept) -> Option<Subject> {
+        Some(Subject::NONE)
+    }
+
+    fn tell(&self, frame: &Frame, _: Kept) -> Telling {
+        Telling::new(2, say!(frame.story, FINDING))
+    }
+
+    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+        vec![blocks::table(frame)]
+    }
+
+    fn is_key(&self, _: &Frame, _: Kept) -> bool {
+        true
+    }
+
+    fn closing(&self, frame: &Frame, _: Pass) -> Option<Vec<Piece>> {
+        Some(say!(frame.story, FINDING))
+    }
+}
