@@ -1,11 +1,11 @@
 //! Frames, which are built from the input and the events alone.
 
 use phiscope_engine::Form;
-use phiscope_story::{Frame, Panel, Request, Run, Story, Stride, plain};
+use phiscope_story::{Frame, Panel, Request, Run, Story, plain};
 use proptest::sample::select;
 
 use crate::random::{for_all, sketches};
-use crate::support::{analyze, examples, options, parse, read, through};
+use crate::support::{analyze, examples, options, panels, parse, read, stacks, through};
 
 pub(crate) fn run(source: &str, form: Form) -> Run {
     let mut request = Request::default();
@@ -37,7 +37,7 @@ fn a_frame_in_the_middle_of_renaming_is_half_renamed() {
     let expected = "i₁ = 1|j₁ = 1|k₁ = 0|j₂ = φ(B1: j₁, B7: j)|k₂ = φ(B1: k₁, B7: k)|if k₂ < 100|if j₂ < 20|print j|return|\
                     j₃ = i₁|k₃ = k₂ + 1|j = k|k = k + 2|j = φ(B5: j₃, B6: j)|k = φ(B5: k₃, B6: k)";
     assert_eq!(code(&frame).join("|"), expected);
-    let stacks = frame.stacks(0).unwrap().stacks;
+    let stacks = stacks(&frame).unwrap().stacks;
     let stacks: Vec<String> =
         stacks.iter().map(|stack| stack.entries.iter().map(|(name, _)| name.text.as_str()).collect()).collect();
     assert_eq!(stacks, ["i₁", "j₃j₂j₁", "k₃k₂k₁"]);
@@ -48,7 +48,7 @@ fn a_frame_in_the_middle_of_placement_has_the_phis_and_the_worklist_so_far() {
     let run = appel();
     let frame = saying(&run.story, "B5 assigns j, and B7 is in B5's frontier, so B7 needs a φ for j.");
     assert_eq!(code(&frame).iter().filter(|line| line.contains('φ')).collect::<Vec<_>>(), ["j = φ(B5: j, B6: j)"]);
-    let Panel::List { items, .. } = &frame.panels(0)[0] else { panic!() };
+    let Panel::List { items, .. } = &panels(&frame)[0] else { panic!() };
     assert_eq!(plain(items), "B6B7");
 }
 
@@ -87,27 +87,9 @@ fn the_first_frame_is_the_input_and_the_last_is_the_untraced_result() {
             let telling = frame.telling();
             assert!(plain(&telling.sentence).ends_with('.'), "{telling:?}");
             assert!(telling.line.is_none_or(|line| line < frame.algorithm().lines.len()));
-            assert!(frame.stacks(0).is_some() || !frame.panels(0).is_empty());
+            assert!(stacks(&frame).is_some() || !panels(&frame).is_empty());
         }
     });
-}
-
-#[test]
-fn following_a_variable_skips_exactly_the_steps_of_the_others() {
-    let story = appel().story;
-    let k = story.variables()[2];
-    let next = |&step: &usize| (step < story.last_step()).then(|| story.seek(step, Stride::Step, true, Some(k)));
-    // Neither B3 nor B4 reads k, assigns it, or leads to a phi for it.
-    let enters_idle_block = |step: usize| {
-        let sentence = plain(&story.frame(step).telling().sentence);
-        ["B3 is the next child", "B4 is the next child"].iter().any(|words| sentence.starts_with(words))
-    };
-    let is_of_k = |step: usize| story.frame(step).telling().focus.var.is_none_or(|var| var == k);
-    let expected = (0..=story.last_step()).filter(|&step| is_of_k(step) && !enters_idle_block(step));
-    let visited: Vec<usize> = std::iter::successors(Some(0), next).collect();
-    assert_eq!(visited, expected.collect::<Vec<_>>());
-    assert!(visited.len() < story.last_step() - 20);
-    assert!(visited.windows(2).all(|pair| story.seek(pair[1], Stride::Step, false, Some(k)) == pair[0]));
 }
 
 #[test]
@@ -128,7 +110,7 @@ fn narration_of_the_first_example() {
 #[test]
 fn the_table_of_loops_has_inner_loops_and_self_loops() {
     let run = through("A -> B\nB -> C\nC -> D\nD -> D, E\nE -> C, F\nF -> B, G", "loops", "");
-    let Panel::Table { rows, .. } = run.story.frame(run.story.last_step()).panels(0).remove(0) else { panic!() };
+    let Panel::Table { rows, .. } = panels(&run.story.frame(run.story.last_step())).remove(0) else { panic!() };
     let body = |row: usize| {
         let mut blocks: Vec<char> = plain(&rows[row].cells[2]).chars().filter(char::is_ascii_uppercase).collect();
         blocks.sort_unstable();

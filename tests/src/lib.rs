@@ -40,6 +40,7 @@ mod reshaping;
 mod reviewing;
 mod running;
 mod scale;
+mod showing;
 mod spellings;
 mod support;
 mod table;

@@ -2,10 +2,12 @@
 
 use phiscope_ir::Op;
 use phiscope_story::classroom::{Inline, Lesson, Paragraph, Term, Tour};
-use phiscope_story::{Detail, Request, Run, Story, Stride, plain};
+use phiscope_story::{Detail, Filter, Request, Run, Story, Stride, plain};
 
 use crate::random::{for_all, option_words, sketches};
 use crate::support::{examples, read, through};
+
+const KEY_STEPS: Filter = Filter { detail: Detail::Key, follow: None };
 
 fn opening_example(words: &str) -> Run {
     through(
@@ -50,15 +52,18 @@ fn next_and_previous_go_through_the_key_steps_and_an_opened_one_leads_back_to_it
         let story = through(&sketch.runnable(), "ssa,optimize,out-of-ssa", &words).story;
         let steps = key_steps(&story);
         for pair in steps.windows(2) {
-            assert_eq!(story.seek_key(pair[0], Stride::Step, true, None), pair[1]);
-            assert_eq!(story.seek_key(pair[1], Stride::Step, false, None), pair[0]);
-            assert_eq!(story.steps_before(pair[1]), pair[0] + 1..pair[1]);
+            assert_eq!(story.seek(pair[0], Stride::Step, true, KEY_STEPS), pair[1]);
+            assert_eq!(story.seek(pair[1], Stride::Step, false, KEY_STEPS), pair[0]);
+            // Only a phase that the form makes no use of lies between two key steps and leads up to neither.
+            let opened = story.steps_before(pair[1]);
+            assert!(opened.start > pair[0] && opened.end == pair[1]);
+            assert!(opened.start == pair[0] + 1 || story.frame(opened.start - 1).chapter().title == "Liveness");
             for hidden in story.steps_before(pair[1]) {
-                assert_eq!(story.seek_key(hidden, Stride::Step, true, None), hidden + 1);
+                assert_eq!(story.seek(hidden, Stride::Step, true, KEY_STEPS), hidden + 1);
             }
             for stride in [Stride::Block, Stride::Phase] {
                 let [back, on] =
-                    [story.seek_key(pair[1], stride, false, None), story.seek_key(pair[0], stride, true, None)];
+                    [story.seek(pair[1], stride, false, KEY_STEPS), story.seek(pair[0], stride, true, KEY_STEPS)];
                 assert!(back < pair[1] && on > pair[0] && steps.contains(&back) && steps.contains(&on));
             }
             assert!(plain(&story.frame(pair[1]).with_detail(Detail::Key).telling().sentence).ends_with('.'));

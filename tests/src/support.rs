@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use phiscope_engine::{BlockFacts, Call, Form, Options, Pass};
 use phiscope_ir::{Function, Interpreter, Silent, verify};
 pub(crate) use phiscope_story::noted_arguments as arguments;
-use phiscope_story::{Request, Run, plain};
+use phiscope_story::{Frame, Paging, Panel, Request, Run, Stacks, plain};
 use phiscope_syntax::Program;
 
 pub(crate) fn parse(source: &str) -> Program {
@@ -78,6 +78,15 @@ pub(crate) fn refusal(source: &str, passes: &str) -> String {
     Run::new(source, &request(passes, "")).expect_err(passes).remove(0).message
 }
 
+/// The panels that go with the step's own sentence.
+pub(crate) fn panels(frame: &Frame) -> Vec<Panel> {
+    frame.panels(&frame.telling().focus, Paging::default())
+}
+
+pub(crate) fn stacks(frame: &Frame) -> Option<Stacks> {
+    frame.stacks(&frame.telling().focus, Paging::default())
+}
+
 /// Every step's sentence. Each step must also have its pseudocode, its panels and its picture.
 pub(crate) fn narration(run: &Run) -> Vec<String> {
     let tell = |step| {
@@ -89,7 +98,7 @@ pub(crate) fn narration(run: &Run) -> Vec<String> {
             "{sentence}"
         );
         assert!(telling.line.is_none_or(|line| line < frame.algorithm().lines.len()), "{sentence}");
-        assert!(frame.stacks(0).is_some() || !frame.panels(0).is_empty(), "{sentence}");
+        assert!(stacks(&frame).is_some() || !panels(&frame).is_empty(), "{sentence}");
         for &block in frame.function().blocks() {
             frame.block(block);
         }

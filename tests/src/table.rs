@@ -28,7 +28,7 @@ E: print x, n
 const ARGUMENTS: [&[&str]; 8] = [&[], &["B"], &["C"], &["A", "0"], &["n", "E"], &["A", "0", "E"], &["3"], &["live"]];
 
 /// The runs of the pass, after whatever it needs, on the programs and arguments that it takes.
-fn runs(pass: Pass) -> Vec<(String, Run)> {
+pub(crate) fn runs(pass: Pass) -> Vec<(String, Run)> {
     let sources = [PROGRAM.to_owned(), read(&examples("llvm", "ll")[1])];
     let mut runs = Vec::new();
     for source in sources {

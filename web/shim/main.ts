@@ -4,6 +4,7 @@ import { watchForCrashes } from "./crash";
 import { adaptToHost } from "./host";
 import { currentLink } from "./link";
 import { guardMenus } from "./menus";
+import { watchSize } from "./motion";
 import { watchTerms } from "./terms";
 import { followSystemTheme } from "./theme";
 
@@ -38,4 +39,5 @@ watchForCrashes();
 adaptToHost();
 followSystemTheme();
 guardMenus();
+watchSize();
 watchTerms();

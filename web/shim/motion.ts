@@ -1,7 +1,9 @@
 // Most motion is CSS. This file has the two kinds that must first measure where a step has put things on screen:
-// scrolling a panel to its current row, and flying a name from its stack to its use, or a line out of its loop.
+// bringing the rows that a step names into view, and flying a name from its stack to its use, or a line out of its loop.
 
 const FLIGHT_MS = 520;
+/** The pixels of a panel that are neither its bar nor its content. */
+const BORDERS = 3;
 
 let pending = 0;
 
@@ -15,6 +17,45 @@ export function reveal(item: Element): void {
   const top = outer.top + (pane.querySelector("thead")?.clientHeight ?? 0);
   pane.scrollTop += Math.min(Math.max(0, inner.bottom - outer.bottom), inner.top - top);
   pane.scrollLeft += Math.min(Math.max(0, inner.right - outer.right), inner.left - outer.left);
+}
+
+function height(element: Element | null): number {
+  return element?.getBoundingClientRect().height ?? 0;
+}
+
+function namedRows(table: Element): HTMLElement[] {
+  return [...table.querySelectorAll<HTMLElement>("tr.named")];
+}
+
+/** How high the table's heading and the rows that the sentence names are together. */
+function namedHeight(table: Element): number {
+  return namedRows(table).reduce((sum, row) => sum + height(row), height(table.querySelector("thead")));
+}
+
+/** The named rows stick to the top and the bottom of their pane, so all are in view however far apart they are. */
+function pinRows(table: HTMLElement): void {
+  if (namedHeight(table) > (table.querySelector(".scroll")?.clientHeight ?? 0) + 1) return;
+  let above = height(table.querySelector("thead"));
+  let below = namedHeight(table) - above;
+  for (const row of namedRows(table)) {
+    below -= height(row);
+    row.style.cssText = `position: sticky; top: ${above}px; bottom: ${below}px`;
+    above += height(row);
+  }
+}
+
+/** Shows the rows and stacks that the sentence names. If they do not all fit, the one that it is about wins. */
+function showNamed(): void {
+  const tables = document.querySelectorAll<HTMLElement>(".holdings .table");
+  for (const table of tables) {
+    for (const row of table.querySelectorAll("tr[style]")) row.removeAttribute("style");
+    // The style sheet makes room for them, as far as it can.
+    const needed = height(table.querySelector(".bar")) + namedHeight(table) + BORDERS;
+    table.style.setProperty("--named-height", `${Math.ceil(needed)}px`);
+  }
+  for (const item of document.querySelectorAll(".holdings .scroll .named")) reveal(item);
+  for (const item of document.querySelectorAll(".scroll .current")) reveal(item);
+  for (const table of tables) pinRows(table);
 }
 
 function fly(source: Element, target: Element): void {
@@ -46,11 +87,16 @@ function flyBetween(from: string, to: string): void {
   if (source && target && !isGliding && !wantsLessMotion) fly(source, target);
 }
 
+/** Keeps the named rows in view when the window changes its size. */
+export function watchSize(): void {
+  addEventListener("resize", () => afterStep(false));
+}
+
 export function afterStep(isForwards: boolean): void {
   cancelAnimationFrame(pending);
   pending = requestAnimationFrame(() => {
     document.querySelector(".flyer")?.remove();
-    for (const row of document.querySelectorAll(".scroll .current")) reveal(row);
+    showNamed();
     if (!isForwards) return;
     flyBetween(".stack.current li .top", ".arriving");
     flyBetween(".departed .code", ".landing .code");

@@ -11,6 +11,7 @@ use phiscope_syntax::Slot;
 
 use crate::geometry::Rect;
 use crate::marks;
+use crate::mentions::LitNames;
 use crate::metrics::{COLUMN, HEADER, LINE, PADDING, wrap};
 use crate::plan::{Fold, PlacedLine, Plan, summary};
 use crate::ranges::Ranges;
@@ -21,7 +22,8 @@ use crate::view::{CODE_SCALE, NAME_SCALE, Relation, View, presence_classes};
 const HEADER_BASELINE: f32 = 16.0;
 
 pub(crate) fn blocks(frame: &Frame, focus: &Focus, plan: &Plan, view: &View) -> Vec<Shape> {
-    Painter { frame, focus, plan, view, relation: Relation::new(frame, focus, view) }.blocks()
+    let relation = Relation::new(frame, focus, view);
+    Painter { frame, focus, plan, view, relation, lit_names: LitNames::new(frame, focus) }.blocks()
 }
 
 struct Painter<'a> {
@@ -30,6 +32,7 @@ struct Painter<'a> {
     plan: &'a Plan,
     view: &'a View,
     relation: Relation,
+    lit_names: LitNames<'a>,
 }
 
 impl Painter<'_> {
@@ -60,10 +63,14 @@ impl Painter<'_> {
         self.focus.pointers.iter().find(|&&(other, _)| self.is_within(other, block)).map(|&(_, word)| word)
     }
 
+    fn is_named(&self, block: Block) -> bool {
+        self.focus.named.iter().any(|&named| self.is_within(named, block))
+    }
+
     fn class(&self, block: Block, state: &BlockView) -> String {
         let roles = [
             ("current", self.focus.block.is_some_and(|current| self.is_within(current, block))),
-            ("involved", self.pointer(block).is_some()),
+            ("involved", self.is_named(block) || self.pointer(block).is_some()),
             ("marked", state.marked),
             ("selected", self.focus.selected.contains(&block)),
             ("collapsed", matches!(self.plan.folds[block], Fold::Closed(_))),
@@ -165,6 +172,7 @@ impl Painter<'_> {
         for (index, row) in rows.into_iter().enumerate() {
             let row_top = index as f32 * LINE;
             if self.is_in_sight(rect, top + row_top, LINE) {
+                shapes.extend(marks::mentions(&row, index, |piece| self.lit_names.has(self.frame, inst, piece)));
                 let runs = merge(row.into_iter().map(|piece| self.run(inst, piece)));
                 shapes.push(Shape::new(index.to_string(), "code", (PADDING, row_top + 14.5), Form::Text(runs)));
             }
@@ -186,6 +194,7 @@ impl Painter<'_> {
             line.pieces.iter().any(|piece| matches!(piece.slot, Some(Slot::Def(_))) && self.is_pointed(piece));
         let uses = !defines && line.pieces.iter().any(|piece| self.is_pointed(piece));
         let is_current = self.focus.inst == Some(line.inst);
+        let is_quoted = self.focus.quoted.contains(&line.inst);
         classes(
             "line",
             &[
@@ -194,7 +203,7 @@ impl Painter<'_> {
                 ("struck", line.struck),
                 ("current", is_current),
                 ("differs", self.focus.differing.contains(&line.inst)),
-                ("related", self.focus.related.contains(&line.inst)),
+                ("related", self.focus.related.contains(&line.inst) || is_quoted && !is_current),
                 ("departed", self.focus.moved_from == Some(line.inst)),
                 ("landing", is_current && self.focus.moved_from.is_some()),
                 ("defines", defines),

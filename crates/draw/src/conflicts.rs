@@ -3,7 +3,7 @@
 //! Each node touches the ring from the outside, and its edges start there. The edges are then all inside the ring, so none
 //! passes behind a node that it does not join.
 
-use phiscope_story::{ConflictEdge, ConflictNode, Conflicts, Focus, Mention, columns};
+use phiscope_story::{ConflictEdge, ConflictNode, Conflicts, Focus, Mention, Relevance, columns};
 
 use crate::geometry::Point;
 use crate::metrics::COLUMN;
@@ -13,7 +13,7 @@ use crate::view::View;
 
 const HEIGHT: f32 = 24.0;
 /// Each node has a row, with room for its note.
-const ROW: f32 = 40.0;
+const ROW: f32 = 38.0;
 /// A note's letters are smaller than a name's. The longest note that names nothing is `on the stack`.
 const NOTE_COLUMN: f32 = 6.6;
 const NOTE_WIDTH: f32 = 12.0 * NOTE_COLUMN;
@@ -83,7 +83,7 @@ pub fn conflicts_scene(graph: &Conflicts, focus: &Focus, view: &View) -> Scene {
     let chosen = graph.edges.iter().find(|edge| Some(edge.names) == focus.pair);
     let is_lit = |place: usize| match chosen {
         Some(edge) => edge.ends.contains(&place),
-        None => graph.nodes[place].is_current || graph.nodes[place].name.mention == view.pointed,
+        None => graph.nodes[place].relevance == Relevance::Current || graph.nodes[place].name.mention == view.pointed,
     };
     // Short edges lie on top, where they can be pointed at. A long one has room for that elsewhere.
     let mut longest_first: Vec<&ConflictEdge> = graph.edges.iter().collect();
@@ -101,7 +101,7 @@ pub fn conflicts_scene(graph: &Conflicts, focus: &Focus, view: &View) -> Scene {
         shapes.push(Shape::text("where", (width / 2.0, height - 6.0), edge.place.clone()));
     }
     if graph.hidden > 0 {
-        shapes.push(Shape::text("more", (0.0, 10.0), format!("{} more", graph.hidden)));
+        shapes.push(Shape::text("more", (0.0, 10.0), format!("{} more names", graph.hidden)));
     }
     Scene { width, height, shapes }
 }
@@ -132,6 +132,9 @@ fn node(ring: &Ring, place: usize, node: &ConflictNode, is_lit: bool) -> Shape {
     parts.push(Shape::new("name", "name", (width / 2.0, 16.5), Form::Text(vec![name])));
     parts.push(Shape::new("fate", "fate", (note_middle, note_baseline), Form::Text(vec![note])));
 
-    let class = classes("node", &[("finger", is_lit), ("absent", !node.is_present)]);
+    let class = classes(
+        "node",
+        &[("named", node.relevance != Relevance::None), ("finger", is_lit), ("absent", !node.is_present)],
+    );
     Shape::new(format!("n{place}"), class, (x - width / 2.0, y - HEIGHT / 2.0), Form::Group(parts, None))
 }

@@ -17,6 +17,7 @@ mod labels;
 mod layered;
 mod loops;
 mod marks;
+mod mentions;
 mod metrics;
 mod outline;
 mod path;

@@ -1,5 +1,5 @@
 //! Draws the marks among a block's lines: the tie between a result and its operand, what an algorithm knows of a line,
-//! and the values of a run. They come and go without moving anything.
+//! the names that a sentence mentions, and the values of a run. They come and go without moving anything.
 
 use phiscope_story::{Piece, Tone, columns};
 use phiscope_syntax::Slot;
@@ -18,6 +18,22 @@ pub(crate) fn ties(row: &[Piece], ties: &[[Slot; 2]]) -> Option<Shape> {
         |&[def, operand]: &[Slot; 2]| Some(format!("M{} {}v3H{}v-3", middle(def)?, LINE - 3.5, middle(operand)?));
     let path: String = ties.iter().filter_map(bracket).collect();
     if path.is_empty() { None } else { Some(Shape::path("tie", path)) }
+}
+
+/// A stroke of its own colour behind each name that is lit, in the row with that index.
+pub(crate) fn mentions(row: &[Piece], index: usize, is_lit: impl Fn(&Piece) -> bool) -> Vec<Shape> {
+    let mut shapes = Vec::new();
+    let mut left = PADDING;
+    for (place, piece) in row.iter().enumerate() {
+        let width = columns(&piece.text) as f32 * COLUMN;
+        if is_lit(piece) {
+            let stroke = Shape::rect("mention", (left - 2.0, index as f32 * LINE + 2.0), width + 4.0, LINE - 3.0, 4.0);
+            let class = format!("mention {}", piece.mention.class());
+            shapes.push(Shape { key: format!("m{index}.{place}"), class, ..stroke });
+        }
+        left += width;
+    }
+    shapes
 }
 
 /// A few characters in a pill, at the right side of a line in a block of that width. The plan has room for it.

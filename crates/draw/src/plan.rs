@@ -19,6 +19,9 @@ use crate::metrics::{
 /// The most blocks that are drawn.
 pub const BLOCK_LIMIT: usize = 5_000;
 const EDGE_LIMIT: usize = 20_000;
+/// A view keeps a block of up to this many lines in sight whole, and of a longer one a part.
+const WHOLE_LINES: f32 = 14.5;
+const PART_LINES: f32 = 8.0;
 /// The room that a phi takes in handwriting.
 const WRITING_WIDTH: i32 = 230;
 const WRITING_HEIGHT: f32 = 28.0;
@@ -170,15 +173,31 @@ impl Plan {
         (self.folds[block] != Fold::NoLoop).then_some(self.folds[block] != Fold::Open)
     }
 
-    /// What a step is about, for a view to keep in sight: its line if it has one, or else its block.
-    pub fn spot(&self, frame: &Frame, focus: &Focus) -> Option<Rect> {
-        let block = focus.inst.map(|inst| frame.function().block_of(inst)).or(focus.block)?;
+    /// What a step speaks of, for a view to keep in sight: its line, its block, and the lines and blocks that its sentence
+    /// mentions, in that order. A step that is about a name and no place has the name's definition.
+    pub fn spots(&self, frame: &Frame, focus: &Focus) -> Vec<Rect> {
+        let function = frame.function();
+        let definition = focus.var.filter(|_| focus.block.is_none()).and_then(|var| frame.definition(var));
+        let at_line = |inst| (function.block_of(inst), Some(inst));
+        let mut places: Vec<(Block, Option<Inst>)> = Vec::from_iter(focus.inst.or(definition).map(at_line));
+        places.extend(focus.quoted.iter().copied().map(at_line));
+        for &block in focus.block.iter().chain(&focus.named) {
+            if places.iter().all(|place| place.0 != block) {
+                places.push((block, None));
+            }
+        }
+        places.into_iter().map(|(block, inst)| self.spot(frame, block, inst)).collect()
+    }
+
+    /// The block, or if that is long, its part around the line or else its top.
+    pub fn spot(&self, frame: &Frame, block: Block, inst: Option<Inst>) -> Rect {
         let rect = self.rect(block);
-        let Some(line) = focus.inst.and_then(|inst| self.line(frame, block, inst)) else {
-            return Some(Rect { height: rect.height.min(HEADER + 10.0 * LINE), ..rect });
-        };
-        let top = (line.top - HEADER - 4.0 * LINE).max(0.0);
-        Some(Rect { y: rect.y + top, height: (rect.height - top).min(HEADER + 8.0 * LINE), ..rect })
+        if rect.height <= HEADER + WHOLE_LINES * LINE {
+            return rect;
+        }
+        let line = inst.and_then(|inst| self.line(frame, block, inst));
+        let top = line.map_or(0.0, |line| (line.top - HEADER - PART_LINES / 2.0 * LINE).max(0.0));
+        Rect { y: rect.y + top, height: (rect.height - top).min(HEADER + PART_LINES * LINE), ..rect }
     }
 
     /// The lines that the block shows at this step, from the top.

@@ -77,6 +77,13 @@ impl TreePlan {
     pub fn rect(&self, block: Block) -> Option<Rect> {
         self.nodes[block]
     }
+
+    /// The nodes that a step speaks of, for a view to keep in sight. The one that it is about comes first.
+    pub fn spots(&self, frame: &Frame, focus: &Focus) -> Vec<Rect> {
+        let pointed = focus.pointers.iter().map(|&(block, _)| block).take(usize::from(focus.named.is_empty()));
+        let blocks = focus.block.into_iter().chain(focus.named.iter().copied()).chain(pointed);
+        blocks.filter(|&block| frame.tree_parent(block).is_some()).filter_map(|block| self.rect(block)).collect()
+    }
 }
 
 fn breadth_first(root: Block, children: &SecondaryMap<Block, Vec<Block>>) -> Vec<Block> {
@@ -147,11 +154,13 @@ pub fn tree_scene(frame: &Frame, focus: &Focus, plan: &TreePlan, view: &View) ->
 }
 
 fn node(frame: &Frame, focus: &Focus, relation: &Relation, block: Block, rect: Rect) -> Shape {
-    let is_involved = frame.on_tree_path(block) || focus.pointers.iter().any(|&(other, _)| other == block);
+    let is_named = focus.named.contains(&block);
+    let is_involved = is_named || frame.on_tree_path(block) || focus.pointers.iter().any(|&(other, _)| other == block);
     let has_finger = focus.pointers.iter().any(|&(other, word)| other == block && matches!(word, "finger" | "runner"));
     let roles = [
         ("current", focus.block == Some(block)),
         ("involved", is_involved),
+        ("named", is_named),
         ("finger", has_finger),
         ("new", frame.joins_tree(block)),
     ];

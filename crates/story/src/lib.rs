@@ -16,9 +16,9 @@ mod run;
 mod timeline;
 
 pub use frame::{
-    Algorithm, Arc, Bar, BlockView, COLOURS, ConflictEdge, ConflictNode, Conflicts, Detail, Focus, Frame, Line,
-    Listing, Mention, Panel, Piece, Presence, Row, Stack, Stacks, Story, Stretch, Stride, Tag, Telling, Tone, columns,
-    plain,
+    Algorithm, Arc, Bar, BlockView, COLOURS, ConflictEdge, ConflictNode, Conflicts, Detail, Emphasis, Filter, Focus,
+    Frame, Line, Listing, Mention, Paging, Panel, Piece, Presence, Relevance, Row, Stack, Stacks, Story, Stretch,
+    Stride, Tag, Telling, Tone, columns, plain,
 };
 pub use phases::derivation;
 pub use run::{

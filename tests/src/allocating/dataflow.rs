@@ -8,7 +8,7 @@ use phiscope_ir::{Function, Inst, Var};
 use phiscope_story::Panel;
 
 use crate::random::{computations, for_all, sketches};
-use crate::support::{parse, through};
+use crate::support::{panels, parse, through};
 
 /// The instructions that can run just after `inst`, or with `None` first of all.
 fn following(function: &Function, inst: Option<Inst>) -> Vec<Inst> {
@@ -91,7 +91,7 @@ fn every_way_to_iterate_ends_with_the_same_table() {
         for problem in Problem::ALL {
             let table = |words: &str| {
                 let run = through(&computation.text(), &format!("dataflow({})", problem.id()), words);
-                let panels = run.story.frame(run.story.last_step()).panels(0);
+                let panels = panels(&run.story.frame(run.story.last_step()));
                 let cells = |panel| match panel {
                     Panel::Table { title: "In and out", rows, .. } => {
                         Some(Vec::from_iter(rows.into_iter().map(|row| row.cells)))

@@ -64,7 +64,7 @@ fn every_edge_has_a_place_in_the_code_where_both_its_names_are_live() {
     for_all(8, computations(3), |computation| {
         let run = through(&computation.text(), "ssa,interference", "form=pruned");
         let frame = whole_graph(&run);
-        let graph = frame.all_conflicts().unwrap();
+        let graph = frame.all_conflicts(&Focus::default()).unwrap();
         for edge in graph.edges.iter().take(20) {
             let mut focus = Focus::default();
             focus.pair = Some(edge.names);
@@ -82,7 +82,7 @@ fn no_edge_joins_two_nodes_of_one_register() {
     for_all(12, computations(4), |computation| {
         for (passes, words) in [("ssa,allocate(4)", ""), ("allocate(4)", "allocator=chaitin-briggs")] {
             let Ok(run) = Run::new(&computation.text(), &request(passes, words)) else { continue };
-            let graph = run.story.frame(run.story.last_step()).all_conflicts().unwrap();
+            let graph = run.story.frame(run.story.last_step()).all_conflicts(&Focus::default()).unwrap();
             for edge in &graph.edges {
                 let [first, second] = edge.ends.map(|end| &graph.nodes[end].note.text);
                 assert!(first.starts_with('r') && first != second, "{}: {first}, {second}", edge.place);
@@ -119,7 +119,7 @@ fn an_edge_touches_its_own_two_nodes_and_passes_behind_none() {
     for count in (2..=14).chain([31]) {
         for stems in [["v", "v"], ["v", "remaining"], ["a_rather_long_name", "another_long_name"]] {
             let run = clique(&(0..count).map(|index| format!("{}{index}", stems[index % 2])).collect::<Vec<_>>());
-            let graph = whole_graph(&run).all_conflicts().unwrap();
+            let graph = whole_graph(&run).all_conflicts(&Focus::default()).unwrap();
             let scene = conflicts_scene(&graph, &Focus::default(), &View::WHOLE);
             let nodes = parts(&scene.shapes[1]);
             for edge in &graph.edges {
@@ -143,7 +143,7 @@ fn a_pane_has_a_part_of_a_large_graph_and_a_file_has_all_of_it() {
     let all_live = |count: usize| clique(&(0..count).map(|index| format!("v{index}")).collect::<Vec<_>>());
     let run = all_live(20);
     let frame = run.story.frame(run.story.last_step());
-    assert_eq!(frame.conflicts().map(|graph| (graph.nodes.len(), graph.hidden)), Some((14, 6)));
+    assert_eq!(frame.conflicts(&Focus::default()).map(|graph| (graph.nodes.len(), graph.hidden)), Some((10, 10)));
     let file = Interference::of(&frame).unwrap();
     assert_eq!(file.dot().matches(" -- ").count(), 20 * 19 / 2);
     assert_eq!(svg(&file.scene(&Focus::default()).unwrap()).matches("<g class=\"conflict").count(), 20 * 19 / 2);

@@ -21,7 +21,8 @@ fn last_sentence(run: &Run, arguments: &str) -> (bool, String) {
 #[test]
 fn a_phi_ignores_an_edge_that_is_not_taken_and_the_picture_shows_it() {
     let run = through(&opening_example(), "ssa,sccp", "");
-    let wanted = "No run can come from B6 so far, so this φ ignores j₄. Only j₃ arrives, and it is 1, so j₅ is 1 too.";
+    let wanted =
+        "No run can come from B6 to B7 so far, so this φ ignores j₄. Only j₃ arrives, and it is 1, so j₅ is 1 too.";
     let frame = run.story.frame(narration(&run).iter().position(|sentence| sentence == wanted).unwrap());
     let function = frame.function();
     let dim = function.blocks().iter().filter(|&&block| frame.block(block).presence == Presence::Unreachable);

@@ -59,8 +59,8 @@ pub(crate) fn App(Props { opened }: &Props) -> Html {
     use_drops(send.clone());
     use_playing(&state, send.clone());
     use_effect_with(state.preferences.dark, |&dark| shim::set_theme(dark));
-    use_motion(&state);
     let moments = use_moments(&state);
+    use_motion(&state, &moments);
 
     let failure = state.failure();
     let room = state.visit.as_ref().map_or("", |visit| visit.room.id());
@@ -161,9 +161,11 @@ fn use_playing(state: &State, send: Callback<Action>) {
 }
 
 #[hook]
-fn use_motion(state: &State) {
+fn use_motion(state: &State, moments: &Rc<Moments>) {
     let last_step = use_mut_ref(|| 0);
-    use_effect_with((state.step, state.shown.clone()), move |&(step, _)| {
+    let sentence = moments.own.as_ref().map(|own| own.telling.sentence.clone());
+    let arrangement = (state.is_presenting, state.preferences.panes);
+    use_effect_with((state.step, state.shown.clone(), sentence, arrangement), move |&(step, ..)| {
         let previous = last_step.replace(step);
         shim::after_step(previous < step);
     });

@@ -3,7 +3,6 @@
 
 use std::rc::Rc;
 
-use phiscope_engine::Pass;
 use phiscope_story::Mention;
 use yew::prelude::*;
 
@@ -32,6 +31,22 @@ struct Stage<'a> {
     send: &'a Callback<Action>,
 }
 
+/// What makes the side column wider than usual.
+#[derive(Clone, Copy)]
+enum Need {
+    InterferenceGraph,
+    Sets,
+}
+
+impl Need {
+    fn class(self) -> &'static str {
+        match self {
+            Need::InterferenceGraph => "colouring",
+            Need::Sets => "tabled",
+        }
+    }
+}
+
 pub(super) fn stage(state: &State, moments: &Rc<Moments>, send: &Callback<Action>) -> Html {
     let stage = Stage { state, moments, send };
     if let Some(visit) = state.visit.as_ref().filter(|visit| visit.room.is_page()) {
@@ -43,6 +58,7 @@ pub(super) fn stage(state: &State, moments: &Rc<Moments>, send: &Callback<Action
         stage.room_takes_left().then_some("reading"),
         stage.is_sideless().then_some("sideless"),
         stage.is_writing().then_some("writing"),
+        stage.side_needs().map(Need::class),
         stage.room().is_some_and(Room::is_review).then_some("reviewing"),
     );
     let [left, right] = [Column::Left, Column::Right].map(|column| state.preferences.panes.width(column));
@@ -82,6 +98,16 @@ impl Stage<'_> {
             .as_ref()
             .is_some_and(|visit| visit.is_homework() || visit.is_writing() || !visit.class.is_empty());
         is_asked || is_crowded || matches!(self.room(), Some(Room::Exercise { steps: false, .. } | Room::Tour))
+    }
+
+    fn side_needs(&self) -> Option<Need> {
+        let frame =
+            self.moments.own.as_ref().filter(|_| self.moments.twin.is_none() && !self.state.is_editing)?.frame();
+        if frame.has_conflicts() {
+            Some(Need::InterferenceGraph)
+        } else {
+            frame.needs_wide_tables().then_some(Need::Sets)
+        }
     }
 
     fn has_open_question(&self) -> bool {
@@ -212,12 +238,8 @@ impl Stage<'_> {
         let frame = moments.own.as_ref().map(Moment::frame);
         let pass = frame.and_then(|frame| frame.story().passes().get(frame.chapter().pass));
         let is_optimizing = pass.is_some_and(|call| call.pass.is_optimization());
-        let has_conflicts = frame.is_some_and(|frame| !frame.range_names().is_empty());
-        let is_tabled = pass.is_some_and(|call| matches!(call.pass, Pass::Dataflow | Pass::DefUse));
         let class = classes!(
             "side",
-            has_conflicts.then_some("colouring"),
-            is_tabled.then_some("tabled"),
             state.is_editing.then_some("editing"),
             frame.is_some_and(|frame| frame.speaks_of_tree()).then_some("about-tree"),
             is_optimizing.then_some("optimizing"),

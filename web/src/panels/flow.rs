@@ -2,7 +2,7 @@
 
 use phiscope_draw::{Layout, Plan, Point, Scene, View, flow_scene};
 use phiscope_ir::{Block, Inst};
-use phiscope_story::{Focus, Frame, Mention, Selection};
+use phiscope_story::{Frame, Mention, Selection};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -58,10 +58,8 @@ impl Prompts {
             Prompt::Found(hit) => {
                 // The hit may be of an earlier run, which had more instructions.
                 let frame = moment.frame();
-                let mut focus = Focus::default();
-                focus.block = Some(hit.block).filter(|&block| frame.function().has_block(block));
-                focus.inst = hit.inst.filter(|&inst| focus.block.is_some_and(|block| has_line(&frame, block, inst)));
-                Move::Visit(plan.spot(&frame, &focus)?)
+                let block = Some(hit.block).filter(|&block| frame.function().has_block(block))?;
+                Move::Visit(plan.spot(&frame, block, hit.inst.filter(|&inst| has_line(&frame, block, inst))))
             }
             Prompt::Folded(header, was) => {
                 let now = plan.rect(header);
@@ -82,7 +80,7 @@ pub(super) fn FlowPane(props: &Props) -> Html {
     let is_own = selection.is_some();
     let drawn = moment.as_ref().and_then(|moment| Some((moment, &moment.plans()?.flow)));
     let scene = use_callback(moment.clone(), |view, moment| scene(moment.as_ref(), &view).unwrap_or_default());
-    let spot = drawn.and_then(|(moment, plan)| plan.spot(&moment.frame(), &moment.telling.focus));
+    let spots = drawn.map(|(moment, plan)| plan.spots(&moment.frame(), &moment.telling.focus)).unwrap_or_default();
 
     let prompts = use_mut_ref(Prompts::default);
     let cue = drawn.and_then(|(moment, plan)| prompts.borrow().cue(moment, plan));
@@ -150,7 +148,7 @@ pub(super) fn FlowPane(props: &Props) -> Html {
                 pointed={*pointed}
                 picture={picture(moment.as_ref())}
                 {scene}
-                {spot}
+                {spots}
                 {tools}
                 {cue}
                 tether={tether.clone()}

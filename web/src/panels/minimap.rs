@@ -11,6 +11,8 @@ const WIDTH: f32 = 110.0;
 const HEIGHT: f32 = 170.0;
 /// A very long or very wide graph is stretched across to this, so that it can still be aimed at.
 const THINNEST: f32 = 44.0;
+/// The gap between the map and the sides of the pane.
+const INSET: f32 = 8.0;
 /// No block is drawn smaller than this, so that none vanishes.
 const SMALLEST: f32 = 0.6;
 
@@ -18,6 +20,9 @@ const SMALLEST: f32 = 0.6;
 pub(super) struct Props {
     pub(super) shown: Shown,
     pub(super) window: Rect,
+    pub(super) scale: f32,
+    /// What the step speaks of, which the map keeps clear of.
+    pub(super) spots: Vec<Rect>,
     pub(super) act: Callback<Gesture>,
 }
 
@@ -49,9 +54,28 @@ impl Map {
     }
 }
 
+/// The style that puts a map of that size, in lengths of the picture, in the first corner of the window that has no spot.
+fn free_corner(window: Rect, spots: &[Rect], width: f32, height: f32) -> &'static str {
+    let right = window.x + window.width - width;
+    let bottom = window.bottom() - height;
+    let corners = [
+        (right, window.y, "top:0;right:0"),
+        (right, bottom, "bottom:0;right:0"),
+        (window.x, window.y, "top:0;left:0"),
+        (window.x, bottom, "bottom:0;left:0"),
+    ];
+    let is_free = |&(x, y, _): &(f32, f32, &str)| spots.iter().all(|spot| !spot.overlaps(Rect { x, y, width, height }));
+    corners.into_iter().find(is_free).map_or(corners[0].2, |(.., style)| style)
+}
+
 #[component]
-pub(super) fn Minimap(Props { shown, window, act }: &Props) -> Html {
+pub(super) fn Minimap(Props { shown, window, scale, spots, act }: &Props) -> Html {
     let map = use_memo(shown.plans.clone(), |plans| plans.as_ref().ok().map(|plans| Map::new(&plans.flow)));
+    // The corner is chosen once for each step, so that the map does not run from a pointer that drags it.
+    let corner = use_memo((spots.clone(), shown.plans.clone()), |(spots, _)| {
+        Option::as_ref(&map)
+            .map_or("", |map| free_corner(*window, spots, (map.width + INSET) / scale, (map.height + INSET) / scale))
+    });
     let Some(Map { width, height, scale_x, scale_y, picture }) = Option::clone(&map) else { return Html::default() };
 
     let act = act.clone();
@@ -63,7 +87,7 @@ pub(super) fn Minimap(Props { shown, window, act }: &Props) -> Html {
             act.emit(Gesture::Centre(Point { x: x / scale_x, y: y / scale_y }));
         }
     });
-    let style = format!("width:{width}px;height:{height}px");
+    let style = format!("width:{width}px;height:{height}px;{corner}");
     let frame = format!(
         "translate:{}px {}px;width:{}px;height:{}px",
         window.x * scale_x,

@@ -25,6 +25,7 @@ mod camera;
 mod chip;
 mod export;
 mod flow;
+mod framing;
 mod gestures;
 mod lane;
 mod machine;

@@ -133,7 +133,11 @@ impl Moment {
 
     /// The step may have changed under a pointer that has not moved, so the edge may be gone.
     fn point_at(&mut self, pair: [Var; 2]) {
-        if self.frame().conflicts().is_some_and(|graph| graph.edges.iter().any(|edge| edge.names == pair)) {
+        if self
+            .frame()
+            .conflicts(&self.telling.focus)
+            .is_some_and(|graph| graph.edges.iter().any(|edge| edge.names == pair))
+        {
             Rc::make_mut(&mut self.telling).focus.pair = Some(pair);
         }
     }

@@ -10,6 +10,7 @@ use super::choice::{Choice, Item, shortlist, with_blank};
 use super::mention;
 use super::moment::Moment;
 use super::timeline::Timeline;
+use crate::platform::dom;
 use crate::state::action::Action;
 use crate::state::failure::Failure;
 use crate::state::ids::by_id;
@@ -44,8 +45,10 @@ pub(crate) fn Player(props: &Props) -> Html {
         (has_own_steps && position.last == 0).then_some("idle"),
     );
     let run = moment.as_ref().map(|moment| moment.shown.run.clone());
+    let footer = use_node_ref();
+    use_focus_kept(footer.clone());
     html! {
-        <footer>
+        <footer ref={footer}>
             <div class="telling">
                 <p class="narration" role="status" aria-label="Narration">
                     if let Some(failure) = failure {
@@ -55,7 +58,8 @@ pub(crate) fn Player(props: &Props) -> Html {
                         {mention::sentence(&moment.telling.sentence)}
                     }
                 </p>
-                for &offer in &props.offers { {" "}{offer_button(offer, send)} }
+                {" "}
+                for &offer in &props.offers { {offer_button(offer, send)} }
             </div>
             <div {class}>
                 {buttons(position, props.playing, send)}
@@ -75,10 +79,23 @@ pub(crate) fn Player(props: &Props) -> Html {
     }
 }
 
+/// An offer goes with its step. If it has the focus then, the button for the next step takes that over.
+#[hook]
+fn use_focus_kept(footer: NodeRef) {
+    let focused = gloo::utils::document().active_element();
+    let had_focus = focused.is_some_and(|focused| dom::is_within(&focused, ".telling button"));
+    use_effect(move || {
+        if had_focus {
+            dom::rescue_focus(&footer, ".next");
+        }
+    });
+}
+
 fn offer_button(offer: Offer, send: &Callback<Action>) -> Html {
     let (class, title) = match offer {
         Offer::Open { count: 1, .. } => ("link", "Show the step before this one".to_owned()),
         Offer::Open { count, .. } => ("link", format!("Show the {count} steps before this one")),
+        Offer::Skip { .. } => ("link", "Skip to the key step".to_owned()),
         Offer::Add(pass) => ("offer", pass.title().to_owned()),
         Offer::Run => ("offer", "Run it".to_owned()),
         Offer::Verify => ("offer", "Draw the path".to_owned()),

@@ -4,13 +4,14 @@ use phiscope_draw::{Point, Rect};
 use yew::Callback;
 
 use super::camera::{Camera, Size};
+use super::framing::{Framing, Shot};
 use super::gestures::Gesture;
 use crate::state::shown::Shown;
 
-/// Where a camera is, and whether it has glided there or jumped.
+/// What a pane shows, and whether it has glided there or jumped.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Aim {
-    pub(super) camera: Camera,
+    pub(super) shot: Shot,
     pub(super) glides: bool,
 }
 
@@ -39,12 +40,9 @@ pub(super) enum Move {
 /// What a camera is aimed at.
 pub(super) struct Subject<'a> {
     pub(super) shown: &'a Shown,
-    pub(super) picture: Size,
-    pub(super) pane: Size,
-    /// The least scale at which the picture is shown, unless the user zooms.
-    pub(super) readable: f32,
-    /// What the step is about.
-    pub(super) spot: Option<Rect>,
+    pub(super) framing: Framing,
+    /// What the step speaks of.
+    pub(super) spots: &'a [Rect],
     pub(super) cue: Option<Cue>,
     pub(super) tether: Option<&'a Tether>,
 }
@@ -58,6 +56,7 @@ pub(super) struct Rig {
     step: usize,
     picture: Size,
     pane: Size,
+    spots: Vec<Rect>,
     cue: Option<u32>,
     pull: Option<Aim>,
     /// Whether the camera has moved by itself since the other pane was last told.
@@ -68,11 +67,13 @@ impl Rig {
     pub(super) fn aim(&mut self, subject: &Subject) -> Aim {
         let cue = subject.cue.filter(|&Cue(number, _)| self.cue != Some(number));
         let mut aim = match (cue, self.aim) {
-            (Some(Cue(_, Move::Shift(by))), Some(old)) => Aim { camera: old.camera.shift(by), glides: true },
+            (Some(Cue(_, Move::Shift(by))), Some(old)) => {
+                Aim { shot: old.shot.joined(self.pane).shift(by).into(), glides: true }
+            }
             _ => self.follow(subject),
         };
         if let Some(Cue(_, Move::Visit(spot))) = cue {
-            aim = Aim { camera: aim.camera.visit(spot, subject.pane), glides: false };
+            aim = Aim { shot: aim.shot.camera.visit(spot, subject.framing.pane).into(), glides: false };
         }
         self.has_news |= cue.is_some();
 
@@ -86,8 +87,9 @@ impl Rig {
             document: subject.shown.document,
             function: subject.shown.run.function,
             step: subject.shown.step,
-            picture: subject.picture,
-            pane: subject.pane,
+            picture: subject.framing.picture,
+            pane: subject.framing.pane,
+            spots: subject.spots.to_vec(),
             cue: subject.cue.map(|Cue(number, _)| number),
             pull,
             has_news: self.has_news,
@@ -95,8 +97,9 @@ impl Rig {
         aim
     }
 
-    /// Brings the step into view, if the step, the picture or the pane has changed.
-    fn follow(&mut self, &Subject { shown, picture, pane, readable, spot, tether, .. }: &Subject) -> Aim {
+    /// Brings the step into view, if the step, what it speaks of, the picture or the pane has changed.
+    fn follow(&mut self, &Subject { shown, framing, spots, tether, .. }: &Subject) -> Aim {
+        let Framing { picture, pane, .. } = framing;
         if let Some(aim) = self.aim.filter(|_| tether.is_some_and(|tether| !tether.leads)) {
             return aim;
         }
@@ -108,25 +111,30 @@ impl Rig {
             && is_alike(self.picture.width, picture.width)
             && is_alike(self.picture.height, picture.height);
         let kept = self.aim.filter(|_| is_same_program);
-        if let Some(kept) = kept.filter(|_| self.step == shown.step && self.picture == picture && self.pane == pane) {
+        let is_same_moment = self.step == shown.step && (self.spots == spots || spots.is_empty());
+        if let Some(kept) = kept.filter(|_| is_same_moment && self.picture == picture && self.pane == pane) {
             return kept;
         }
 
         self.has_news = tether.is_some_and(|tether| tether.leads);
-        let camera = kept.map_or(Camera::fit(picture, pane), |kept| kept.camera).follow(spot, picture, pane, readable);
+        let old = kept.map(|kept| kept.shot);
+        let shot = framing.follow(old.map_or(Camera::fit(picture, pane), |old| old.joined(self.pane)), spots);
         // A glide across the page would pass over shapes that are not drawn.
-        Aim { camera, glides: self.pane == pane && kept.is_some_and(|old| camera.is_near(old.camera, pane)) }
+        let is_near = |old: Shot| old.split.is_none() && shot.split.is_none() && shot.camera.is_near(old.camera, pane);
+        Aim { shot, glides: self.pane == pane && old.is_some_and(is_near) }
     }
 
+    /// A gesture moves one picture, so two pieces become one.
     pub(super) fn act(&mut self, gesture: Gesture) {
-        let Some(Aim { camera, .. }) = self.aim else { return };
+        let Some(Aim { shot, .. }) = self.aim else { return };
+        let camera = shot.joined(self.pane);
         let camera = match gesture {
             Gesture::Pan(dx, dy) => camera.pan(dx, dy),
             Gesture::Zoom(factor, about) => camera.zoom(factor, about),
             Gesture::Fit => Camera::fit(self.picture, self.pane),
-            Gesture::Centre(centre) => Camera { centre, manual: true, ..camera },
+            Gesture::Centre(centre) => Camera { centre, ..camera },
         };
-        self.aim = Some(Aim { camera, glides: false });
+        self.aim = Some(Aim { shot: camera.into(), glides: false });
         self.has_news = true;
     }
 

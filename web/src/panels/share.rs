@@ -114,7 +114,7 @@ fn export_controls(props: &Props, state: &UseStateHandle<Subject>, status: &UseS
     let set_first = set.reform(move |first| Subject { first, ..subject });
     let set_last = set.reform(move |last| Subject { last, ..subject });
 
-    let has_conflicts = props.moments.own.as_ref().is_some_and(|own| own.frame().conflicts().is_some());
+    let has_conflicts = props.moments.own.as_ref().is_some_and(|own| own.frame().has_conflicts());
     let offered = PICTURES.iter().filter(|each| each.0 != Graph::Interference || has_conflicts);
     let pictures: Vec<Item> = offered.map(|&(_, id, title)| Item::new(id, title)).collect();
     let picture = PICTURES.iter().find(|each| each.0 == subject.graph).map_or("graph", |each| each.1);

@@ -12,9 +12,6 @@ use super::viewport::Viewport;
 use crate::state::action::Action;
 use crate::state::preferences::Pane;
 
-/// The pane shows this much around the step's node.
-const SPOT_MARGIN: f32 = 24.0;
-
 #[derive(PartialEq, Properties)]
 pub(crate) struct Props {
     pub(crate) moment: Option<Moment>,
@@ -25,20 +22,22 @@ pub(crate) struct Props {
 #[component]
 pub(crate) fn TreePane(Props { moment, pointed, send }: &Props) -> Html {
     let kind = moment.as_ref().map_or(Tree::Growing, |moment| moment.frame().tree());
-    let (title, picture, spot) = match moment.as_ref().and_then(|moment| moment.frame().conflicts()) {
+    let conflicts = moment.as_ref().and_then(|moment| moment.frame().conflicts(&moment.telling.focus));
+    let (title, picture, spots) = match conflicts {
         Some(graph) => {
             let Scene { width, height, .. } = conflicts_scene(&graph, &Focus::default(), &View::WHOLE);
-            ("Interference graph", Ok(Size { width, height }), None)
+            ("Interference graph", Ok(Size { width, height }), Vec::new())
         }
         None => {
             let title = if kind == Tree::PostDominators { "Post-dominator tree" } else { "Dominator tree" };
-            (title, picture(moment.as_ref(), kind).map_err(str::to_owned), moment.as_ref().and_then(spot))
+            let spots = moment.as_ref().and_then(spots).unwrap_or_default();
+            (title, picture(moment.as_ref(), kind).map_err(str::to_owned), spots)
         }
     };
     let scene = use_callback(moment.clone(), |view, moment| scene(moment.as_ref(), &view).unwrap_or_default());
     let closer = close_button(Pane::Tree, send);
     html! {
-        <Viewport {title} class="tree" moment={moment.clone()} pointed={*pointed} {picture} {scene} {spot} {closer} />
+        <Viewport {title} class="tree" moment={moment.clone()} pointed={*pointed} {picture} {scene} {spots} {closer} />
     }
 }
 
@@ -58,18 +57,13 @@ fn picture(moment: Option<&Moment>, kind: Tree) -> Result<Size, &'static str> {
     })
 }
 
-/// The place of the first block that the step is about and that is in the tree.
-fn spot(moment: &Moment) -> Option<Rect> {
-    let frame = moment.frame();
-    let focus = &moment.telling.focus;
-    let mut blocks = focus.block.into_iter().chain(focus.pointers.iter().map(|&(block, _)| block));
-    let block = blocks.find(|&block| frame.tree_parent(block).is_some())?;
-    Some(moment.plans()?.tree.rect(block)?.grown(SPOT_MARGIN))
+fn spots(moment: &Moment) -> Option<Vec<Rect>> {
+    Some(moment.plans()?.tree.spots(&moment.frame(), &moment.telling.focus))
 }
 
 fn scene(moment: Option<&Moment>, view: &View) -> Option<Scene> {
     let moment = moment?;
-    if let Some(graph) = moment.frame().conflicts() {
+    if let Some(graph) = moment.frame().conflicts(&moment.telling.focus) {
         return Some(conflicts_scene(&graph, &moment.telling.focus, view));
     }
     Some(tree_scene(&moment.frame(), &moment.telling.focus, &moment.plans()?.tree, view))

@@ -8,6 +8,7 @@ use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
 use super::camera::{Camera, Size};
+use super::framing::{Framing, Scales, size};
 use super::gestures::{self, Gesture, ZOOM_STEP};
 use super::minimap::Minimap;
 use super::moment::Moment;
@@ -32,8 +33,8 @@ pub(super) struct Props {
     /// The picture's size, or why there is none.
     pub(super) picture: Result<Size, String>,
     pub(super) scene: Callback<View, Scene>,
-    /// What the step is about.
-    pub(super) spot: Option<Rect>,
+    /// What the step speaks of, the foremost first.
+    pub(super) spots: Vec<Rect>,
     #[prop_or_default]
     pub(super) cue: Option<Cue>,
     #[prop_or_default]
@@ -62,7 +63,7 @@ pub(super) fn Viewport(props: &Props) -> Html {
     });
 
     let surface = use_node_ref();
-    let (pane, readable) = use_size(surface.clone());
+    let (pane, scales) = use_size(surface.clone());
     use_effect_with((surface.clone(), act.clone()), |(surface, act)| {
         let listeners = surface.cast::<Element>().map(|element| gestures::listen(&element, act));
         || drop(listeners)
@@ -72,12 +73,15 @@ pub(super) fn Viewport(props: &Props) -> Html {
     let content = match (&props.moment, &props.picture) {
         (Some(moment), &Ok(picture)) if pane.width > 0.0 => {
             let tether = props.tether.as_ref();
-            let subject =
-                Subject { shown: &moment.shown, picture, pane, readable, spot: props.spot, cue: props.cue, tether };
+            let framing = Framing { picture, pane, scales };
+            let subject = Subject { shown: &moment.shown, framing, spots: &props.spots, cue: props.cue, tether };
             let aim = rig.borrow_mut().aim(&subject);
-            let camera = aim.camera;
-            if props.has_minimap && camera.scale > Camera::fit(picture, pane).scale * MINIMAP_ZOOM {
-                minimap = html! { <Minimap shown={moment.shown.clone()} window={camera.window(pane)} act={&act} /> };
+            let camera = aim.shot.camera;
+            let is_zoomed_in = camera.scale > Camera::fit(picture, pane).scale * MINIMAP_ZOOM;
+            if props.has_minimap && is_zoomed_in && aim.shot.split.is_none() {
+                minimap = html! {
+                    <Minimap shown={moment.shown.clone()} window={camera.window(pane)} scale={camera.scale} spots={props.spots.clone()} act={&act} />
+                };
             }
             draw(props, moment.shown.document, aim, pane)
         }
@@ -103,8 +107,10 @@ pub(super) fn Viewport(props: &Props) -> Html {
         let onclick = act.reform(move |_| gesture);
         html! { <button class="quiet" aria-label={label} title={label} {disabled} {onclick}>{text}</button> }
     };
+    // The style sheet gives a small picture a small pane.
+    let style = props.picture.as_ref().ok().map(|picture| format!("--picture-height:{}px", picture.height));
     html! {
-        <section class={classes!("panel", props.class)} aria-label={props.title}>
+        <section class={classes!("panel", props.class)} aria-label={props.title} {style}>
             <div class="bar">
                 <h2>{props.heading.as_deref().unwrap_or(props.title)}</h2>
                 {props.tools.clone()}
@@ -122,11 +128,10 @@ pub(super) fn Viewport(props: &Props) -> Html {
     }
 }
 
-/// The size of the element, which is zero until it is on the page, and the least scale at which its style sheet lets a
-/// picture be shown.
+/// The size of the element, which is zero until it is on the page, and the scales that its style sheet sets.
 #[hook]
-fn use_size(node: NodeRef) -> (Size, f32) {
-    let size = use_state_eq(|| (Size::default(), 0.0));
+fn use_size(node: NodeRef) -> (Size, Scales) {
+    let size = use_state_eq(|| (Size::default(), Scales::default()));
     use_effect_with((node, size.setter()), |(node, size)| {
         let element: Element = node.cast().expect("the surface is always rendered");
         let measure = {
@@ -134,7 +139,8 @@ fn use_size(node: NodeRef) -> (Size, f32) {
             let size = size.clone();
             move || {
                 let pane = Size { width: element.client_width() as f32, height: element.client_height() as f32 };
-                size.set((pane, shim::style_number(&element, "--readable")));
+                let [readable, legible] = ["--readable", "--legible"].map(|name| shim::style_number(&element, name));
+                size.set((pane, Scales { readable, legible }));
             }
         };
         measure();
@@ -150,18 +156,31 @@ fn use_size(node: NodeRef) -> (Size, f32) {
     *size
 }
 
-/// The key gives each document new elements, so that nothing glides from one program to the next.
-fn draw(props: &Props, document: u32, Aim { camera, glides }: Aim, pane: Size) -> Html {
-    let window = camera.window(pane);
-    let scale = camera.scale;
-    let scene = props.scene.emit(View { window: Some(window.grown(OVERSCAN / scale)), scale, pointed: props.pointed });
+/// A picture for each piece. The key gives each document new elements, so that nothing glides from one program to the next.
+fn draw(props: &Props, document: u32, Aim { shot, glides }: Aim, pane: Size) -> Html {
+    let piece = |(index, (place, camera)): (usize, (Rect, Camera))| {
+        let window = camera.window(size(place));
+        let scale = camera.scale;
+        let view = View { window: Some(window.grown(OVERSCAN / scale)), scale, pointed: props.pointed };
+        let scene = props.scene.emit(view);
 
-    let x = (-window.x * scale).round();
-    let y = (-window.y * scale).round();
-    let style = format!("transform:translate({x}px,{y}px) scale({scale})");
-    html! {
-        <svg class="picture" role="img" aria-label={format!("{} at this step", props.title)}>
-            <g key={document} class={classes!("stage", glides.then_some("glides"))} {style}>{shapes(scene.shapes)}</g>
-        </svg>
-    }
+        let x = (-window.x * scale).round();
+        let y = (-window.y * scale).round();
+        let transform = format!("transform:translate({x}px,{y}px) scale({scale})");
+        let Rect { x, y, width, height } = place;
+        let style = shot.split.map(|_| format!("left:{x}px;top:{y}px;width:{width}px;height:{height}px"));
+        let part = if index == 0 { "" } else { ", another part" };
+        html! {
+            <svg
+                key={index}
+                class={classes!("picture", (index > 0).then_some("further"))}
+                role="img"
+                aria-label={format!("{} at this step{part}", props.title)}
+                {style}
+            >
+                <g key={document} class={classes!("stage", glides.then_some("glides"))} style={transform}>{shapes(scene.shapes)}</g>
+            </svg>
+        }
+    };
+    shot.pieces(pane).into_iter().enumerate().map(piece).collect()
 }

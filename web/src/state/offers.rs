@@ -16,6 +16,10 @@ pub(crate) enum Offer {
         first: usize,
         count: usize,
     },
+    /// Leaves those steps for the key step that they lead to.
+    Skip {
+        key: usize,
+    },
     Add(Pass),
     Run,
     /// Draws the path on which the text breaks the rules of SSA form.
@@ -54,8 +58,12 @@ impl State {
             return offers.into_iter().filter(|&(_, fits)| fits).map(|(offer, _)| offer).collect();
         }
 
-        if self.detail() != Detail::Key || !story.frame(self.step).is_key() {
+        if self.detail() != Detail::Key {
             return Vec::new();
+        }
+        if !story.frame(self.step).is_key() {
+            let key = story.steps_in(self.step..story.last_step(), Detail::Key).next().unwrap_or(story.last_step());
+            return vec![Offer::Skip { key }];
         }
         let steps = story.steps_before(self.step);
         Vec::from_iter((!steps.is_empty()).then_some(Offer::Open { first: steps.start, count: steps.len() }))
@@ -63,7 +71,7 @@ impl State {
 
     pub(super) fn accept(&mut self, offer: Offer) {
         match offer {
-            Offer::Open { first, .. } => self.pause_at(first),
+            Offer::Open { first: step, .. } | Offer::Skip { key: step } => self.pause_at(step),
             Offer::Add(pass) => self.add_pass(pass),
             Offer::Run => self.act_in_room(RoomAction::Choose { id: "run".to_owned(), seed: 0 }),
             Offer::Verify => self.enter(Some(Room::Verify)),

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use phiscope_story::{Detail, Story, Stride};
+use phiscope_story::{Detail, Filter, Story, Stride};
 
 use super::room::{Position, Room};
 use super::{Arrival, State};
@@ -58,8 +58,8 @@ impl State {
     /// The step that is one stride away.
     fn seek(&self, stride: Stride, forwards: bool) -> usize {
         let Some(Position { step, .. }) = self.room_position() else {
-            let seek = if self.detail() == Detail::Key { Story::seek_key } else { Story::seek };
-            return self.story().map_or(0, |story| seek(story, self.step, stride, forwards, self.follow));
+            let filter = Filter { detail: self.detail(), follow: self.follow };
+            return self.story().map_or(0, |story| story.seek(self.step, stride, forwards, filter));
         };
 
         let distance = if stride == Stride::Step { 1 } else { LONG_STRIDE };

@@ -109,6 +109,11 @@ impl State {
             }
         };
 
+        // The sentence of a run or a finding speaks of two programs, and says itself what it points at in each.
+        let illustrated = |run: &Same<Run>, step: usize, telling: Telling| {
+            vec![picture(0, run, step, run.story.frame(step).illustrate(telling))]
+        };
+
         match &visit.work {
             Work::Run { lockstep, programs: [original, transformed] } => {
                 let [before, after] = lockstep.tell(step, [&original.story, &transformed.story]);
@@ -123,12 +128,12 @@ impl State {
                     .map(|(index, (run, telling, heading))| Scene { heading, ..picture(index, run, 0, telling) })
                     .collect()
             }
-            Work::Tour { run, stops } => vec![picture(0, run, stops[step].0, stops[step].1.clone())],
+            Work::Tour { run, stops } => illustrated(run, stops[step].0, stops[step].1.clone()),
             Work::Blank(blank) if let Some((_, task)) = visit.open_task() => {
                 let mut telling = visit.remark.clone().unwrap_or_else(|| task.prompt.clone());
                 telling.focus.selected =
                     visit.quiz.picks.iter().filter_map(|&place| task.options[place].block).collect();
-                vec![picture(0, if task.step == 0 { blank } else { &shown.run }, task.step, telling)]
+                illustrated(if task.step == 0 { blank } else { &shown.run }, task.step, telling)
             }
             Work::Blank(blank) if visit.is_homework() => {
                 vec![picture(
@@ -140,13 +145,11 @@ impl State {
                     ),
                 )]
             }
-            _ if let Some((step, telling)) = about_line(&visit.room, shown) => {
-                vec![picture(0, &shown.run, step, telling)]
-            }
+            _ if let Some((step, telling)) = about_line(&visit.room, shown) => illustrated(&shown.run, step, telling),
             _ => {
                 let scene = |telling| Scene {
                     shown: shown.clone(),
-                    telling: Rc::new(telling),
+                    telling: Rc::new(shown.story().frame(shown.step).illustrate(telling)),
                     is_unmarked: false,
                     heading: "",
                 };

@@ -4,7 +4,7 @@
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
-use phiscope_story::{Detail, Frame, Stacks, Story, Telling, Tree, plain};
+use phiscope_story::{Detail, Frame, Paging, Stacks, Story, Telling, Tree, plain};
 
 use super::Picture;
 use super::tikz::{MARGIN, PACKAGES, colours, escape, picture};
@@ -18,7 +18,7 @@ pub const OVERLAY_LIMIT: usize = 200;
 
 /// What a step's narration speaks of besides the flow graph: the stacks, the interference graph, or else the tree.
 fn side_panel(frame: &Frame, telling: &Telling, shown: Picture) -> Result<String, TooLarge> {
-    if let Some(Stacks { stacks, .. }) = frame.stacks(0) {
+    if let Some(Stacks { stacks, .. }) = frame.stacks(&telling.focus, Paging::default()) {
         let mut out = "\\scriptsize Stacks, top first\\par\n".to_owned();
         for stack in &stacks {
             let entries: Vec<&str> = stack.entries.iter().map(|(value, _)| value.text.as_str()).collect();
@@ -28,7 +28,7 @@ fn side_panel(frame: &Frame, telling: &Telling, shown: Picture) -> Result<String
         return Ok(out);
     }
 
-    if let Some(graph) = frame.conflicts() {
+    if let Some(graph) = frame.conflicts(&telling.focus) {
         return fitted(&conflicts_scene(&graph, &telling.focus, &View::WHOLE), 130.0, 95.0);
     }
 

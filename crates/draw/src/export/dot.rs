@@ -47,6 +47,10 @@ fn node(frame: &Frame, block: Block) -> String {
     quote(&frame.tree_name(block))
 }
 
+fn is_lit(focus: &Focus, block: Block) -> bool {
+    focus.block == Some(block) || focus.named.contains(&block)
+}
+
 fn write_flow(frame: &Frame, focus: &Focus, out: &mut String) {
     let function = frame.function();
     for &block in function.blocks() {
@@ -56,7 +60,7 @@ fn write_flow(frame: &Frame, focus: &Focus, out: &mut String) {
                 label.push(label_line(&plain(&line.pieces)));
             }
         }
-        let lit = if focus.block == Some(block) { LIT } else { "" };
+        let lit = if is_lit(focus, block) { LIT } else { "" };
         let dashed = if frame.block(block).presence == Presence::Present { "" } else { DASHED };
         _ = writeln!(out, "  {} [label={}{lit}{dashed}];", node(frame, block), label.join(" + "));
     }
@@ -74,7 +78,7 @@ fn write_tree(frame: &Frame, focus: &Focus, out: &mut String) {
     for block in tree::candidates(frame) {
         let Some(parent) = frame.tree_parent(block) else { continue };
         let name = node(frame, block);
-        let lit = if focus.block == Some(block) { LIT } else { "" };
+        let lit = if is_lit(focus, block) { LIT } else { "" };
         _ = writeln!(out, "  {name} [label={name}{lit}];");
         if let Some(parent) = parent {
             _ = writeln!(out, "  {} -> {name};", node(frame, parent));

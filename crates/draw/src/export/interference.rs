@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use phiscope_story::{Conflicts, Focus, Frame};
+use phiscope_story::{Conflicts, Focus, Frame, Relevance};
 
 use super::dot::{DASHED, DEFAULTS, LIT, quote};
 use crate::conflicts::conflicts_scene;
@@ -23,7 +23,10 @@ pub struct Interference {
 impl Interference {
     /// `None` if the pass has built no graph by this step.
     pub fn of(frame: &Frame) -> Option<Interference> {
-        Some(Interference { function: frame.function().signature().name.clone(), graph: frame.all_conflicts()? })
+        Some(Interference {
+            function: frame.function().signature().name.clone(),
+            graph: frame.all_conflicts(&frame.telling().focus)?,
+        })
     }
 
     /// The picture, for SVG or TikZ.
@@ -37,7 +40,7 @@ impl Interference {
         let mut out = format!("graph {} {{\n{DEFAULTS}  layout=circo;\n", quote(&self.function));
         for (place, node) in self.graph.nodes.iter().enumerate() {
             let [name, note] = [&node.name, &node.note].map(|piece| quote(&piece.text));
-            let lit = if node.is_current { LIT } else { "" };
+            let lit = if node.relevance == Relevance::Current { LIT } else { "" };
             let dashed = if node.is_present { "" } else { DASHED };
             _ = writeln!(out, "  {place} [label={name}, xlabel={note}{lit}{dashed}];");
         }

@@ -161,6 +161,7 @@ fn write_shape(shape: &Shape, (left, top): (f32, f32), inherited: &[&str], out: 
                 "band" => pick(&classes, BAND),
                 "tag" => pick(&classes, TAG),
                 "both" => "fill=phiwarn!20",
+                "mention" => &format!("fill={ink}, fill opacity=0.2"),
                 "dye" => &format!("fill={ink}, fill opacity=0.3"),
                 _ => pick(&classes, BOX),
             };

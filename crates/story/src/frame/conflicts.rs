@@ -1,16 +1,21 @@
-//! The interference graph as one step shows it. Of a large graph, that is the step's name and its neighbours.
+//! The interference graph as one step shows it. Of a large graph, that is the names that the sentence mentions, and
+//! their neighbours.
 
 use phiscope_engine::interference::Conflict;
 use phiscope_ir::{Inst, Op, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::mentions::Relevance;
 use super::piece::{COLOURS, Mention, Piece, plain};
+use super::telling::Focus;
 use super::view::{Tag, Tone};
 use super::{Frame, say};
 use crate::timeline::{Fate, Ranges};
 
-/// A picture has at most this many nodes.
-const NODES: usize = 14;
+/// A graph of this many nodes can be read whole in a pane.
+const WHOLE: usize = 12;
+/// A part of a larger one has this many.
+const PART: usize = 10;
 
 /// What is drawn of an interference graph.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,8 +41,8 @@ pub struct ConflictNode {
     pub colour: Option<u8>,
     /// False before it has joined the graph, and while it is on the stack or is a part of another node.
     pub is_present: bool,
-    /// Whether the step is about it.
-    pub is_current: bool,
+    /// What it is to the step.
+    pub relevance: Relevance,
 }
 
 /// Two names that cannot share a register.
@@ -55,6 +60,11 @@ pub struct ConflictEdge {
 impl<'a> Frame<'a> {
     pub(crate) fn ranges(&self) -> Option<&'a Ranges> {
         self.shared.ranges.iter().rfind(|ranges| ranges.since <= self.time)
+    }
+
+    /// Whether the pass has built an interference graph by this step.
+    pub fn has_conflicts(&self) -> bool {
+        self.ranges().is_some()
     }
 
     pub(crate) fn pressure_tag(&self, inst: Inst, registers: Option<u32>) -> Option<Tag> {
@@ -75,33 +85,38 @@ impl<'a> Frame<'a> {
     }
 
     /// As much of the graph as fits in a pane. `None` if the pass has built no graph by this step.
-    pub fn conflicts(&self) -> Option<Conflicts> {
+    pub fn conflicts(&self, focus: &Focus) -> Option<Conflicts> {
         let ranges = self.ranges()?;
-        let names = match self.subject().var.filter(|_| ranges.names.all().len() > NODES) {
-            Some(var) => {
-                let neighbours = ranges.neighbours(var, self.time).map(|(other, _)| other);
-                [var].into_iter().chain(neighbours).take(NODES).collect()
-            }
-            None => ranges.names.all().take(NODES).collect(),
-        };
-        Some(self.conflicts_among(ranges, names))
+        if ranges.names.all().len() <= WHOLE {
+            return self.all_conflicts(focus);
+        }
+
+        let mentioned = || focus.var.iter().chain(&focus.names).copied().filter(|&var| ranges.places[var].is_some());
+        let neighbours = mentioned().flat_map(|var| ranges.neighbours(var, self.time)).map(|(other, _)| other);
+        let first_names = ranges.names.all().take_while(|_| mentioned().next().is_none());
+        let mut seen = FxHashSet::default();
+        let wanted = mentioned().chain(neighbours).chain(first_names).filter(|&var| seen.insert(var));
+        let mut names: Vec<Var> = wanted.take(PART).collect();
+        names.sort_unstable_by_key(|&var| ranges.places[var]);
+        Some(self.conflicts_among(ranges, &names, focus))
     }
 
     /// The same with every node, for a file.
-    pub fn all_conflicts(&self) -> Option<Conflicts> {
+    pub fn all_conflicts(&self, focus: &Focus) -> Option<Conflicts> {
         let ranges = self.ranges()?;
-        Some(self.conflicts_among(ranges, ranges.names.all().collect()))
+        Some(self.conflicts_among(ranges, &Vec::from_iter(ranges.names.all()), focus))
     }
 
-    fn conflicts_among(&self, ranges: &Ranges, mut names: Vec<Var>) -> Conflicts {
-        let mut seen = FxHashSet::default();
-        names.retain(|&var| seen.insert(var));
+    fn conflicts_among(&self, ranges: &Ranges, names: &[Var], focus: &Focus) -> Conflicts {
         let places: FxHashMap<Var, usize> = names.iter().copied().zip(0..).collect();
 
         // A name that has been merged into another hands it its edges, so two nodes can be joined more than once.
         let mut joined = FxHashSet::default();
         let mut edges = Vec::new();
-        for (_, conflict) in names.iter().flat_map(|&var| ranges.neighbours(var, self.time)) {
+        let found = names.iter().flat_map(|&var| ranges.neighbours(var, self.time)).map(|(_, conflict)| conflict);
+        // The edge that the viewer has asked about is drawn even before its step.
+        let asked = focus.pair.and_then(|pair| ranges.conflicts[pair[0]].all().find(|each| each.names == pair));
+        for conflict in asked.into_iter().chain(found) {
             let [Some(&first), Some(&second)] = conflict.names.map(|var| places.get(&ranges.node(var, self.time)))
             else {
                 continue;
@@ -112,11 +127,11 @@ impl<'a> Frame<'a> {
             }
         }
 
-        let nodes: Vec<ConflictNode> = names.iter().map(|&var| self.conflict_node(ranges, var)).collect();
+        let nodes: Vec<ConflictNode> = names.iter().map(|&var| self.conflict_node(ranges, var, focus)).collect();
         Conflicts { hidden: ranges.names.all().len().saturating_sub(nodes.len()), nodes, edges }
     }
 
-    fn conflict_node(&self, ranges: &Ranges, var: Var) -> ConflictNode {
+    fn conflict_node(&self, ranges: &Ranges, var: Var, focus: &Focus) -> ConflictNode {
         let fate = ranges.fates[var].at(self.time);
         let words = |text: &str| Piece::new(text, Mention::Nothing);
         let note = match fate {
@@ -128,12 +143,18 @@ impl<'a> Frame<'a> {
         };
         let colour = (0..COLOURS).zip(&ranges.registers).find(|&(_, &register)| fate == Some(Fate::Coloured(register)));
         let is_away = matches!(fate, Some(Fate::MergedInto(_) | Fate::Stacked));
+        let is_asked = focus.pair.is_some_and(|pair| pair.contains(&var));
+        let relevance = match focus.var {
+            Some(current) if current == var => Relevance::Current,
+            _ if focus.names.contains(&var) => Relevance::Named,
+            _ => Relevance::None,
+        };
         ConflictNode {
             name: self.story.name(var),
             note,
             colour: colour.map(|(colour, _)| colour),
-            is_present: ranges.has_joined(var, self.time) && !is_away,
-            is_current: self.subject().var == Some(var),
+            is_present: (is_asked || ranges.has_joined(var, self.time)) && !is_away,
+            relevance,
         }
     }
 }

@@ -3,10 +3,8 @@
 
 use std::ops::Range;
 
-use phiscope_ir::Var;
-
 use super::telling::Telling;
-use super::{Frame, Story, Stride, ends};
+use super::{Frame, Story, ends};
 use crate::timeline::StepKind;
 
 /// Which steps are shown.
@@ -55,7 +53,7 @@ impl Frame<'_> {
     fn result(&self) -> Option<Telling> {
         let last = self.chapter.steps.end.min(self.story.last_step()) - 1;
         let is_told = self.time as usize == last && !self.chapter.abridged;
-        is_told.then(|| self.narrator.result(self))?.map(|sentence| Telling::new(None, sentence))
+        is_told.then(|| self.narrator.result(self))?
     }
 
     /// The badges of a phase are about its last step, and have no place beside its result.
@@ -63,13 +61,14 @@ impl Frame<'_> {
         self.detail == Detail::Key && self.result().is_some()
     }
 
-    /// What takes the place of the step's own telling, if only key steps are shown.
+    /// What takes the place of the step's own telling, if only key steps are shown. It stands for all the steps that lead
+    /// to it, so it points at what its own sentence says, and at nothing of the event that it happens to fall on.
     pub(super) fn key_telling(&self) -> Option<Telling> {
         match self.step.kind {
             _ if self.detail != Detail::Key => None,
             StepKind::Start => Some(ends::brief_start(self)),
             StepKind::End => None,
-            _ => self.result(),
+            _ => self.result().or_else(|| self.narrator.key_telling(self)),
         }
     }
 
@@ -86,30 +85,13 @@ impl Story {
         steps.filter(move |&step| detail == Detail::All || self.frame(step).is_key())
     }
 
-    /// The steps that lead up to a key step: those since the key step before it.
+    /// The steps that lead up to a key step: those since the key step before it. A phase that the pass makes no use of
+    /// leads up to nothing.
     pub fn steps_before(&self, step: usize) -> Range<usize> {
-        self.steps_in(0..step, Detail::Key).next_back().map_or(step, |before| before + 1)..step
-    }
-
-    /// As [`Story::seek`], among the key steps. A viewer who has opened a key step is among the steps that lead to it,
-    /// and goes through those one by one.
-    pub fn seek_key(&self, step: usize, stride: Stride, forwards: bool, follow: Option<Var>) -> usize {
-        let mut at = self.seek(step, stride, forwards, follow);
-        if stride == Stride::Step && !self.frame(step).is_key() {
-            return at;
-        }
-        if stride != Stride::Step && !forwards {
-            // The stop is the first key step of the nearest phase or block before that has one.
-            let mut end = step;
-            while at > 0 && self.steps_in(at..end, Detail::Key).next().is_none() {
-                end = at;
-                at = self.seek(at, stride, false, follow);
-            }
-            return self.steps_in(at..end, Detail::Key).next().unwrap_or(0);
-        }
-        while !self.frame(at).is_key() {
-            at = self.seek(at, Stride::Step, forwards, follow);
-        }
-        at
+        let leads_up = |&earlier: &usize| {
+            let frame = self.frame(earlier);
+            !frame.is_key() && frame.narrator.aside(&frame).is_none()
+        };
+        (0..step).rev().take_while(leads_up).last().unwrap_or(step)..step
     }
 }

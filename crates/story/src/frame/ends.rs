@@ -44,7 +44,11 @@ pub(super) fn opening(frame: &Frame) -> Telling {
         let template = "{0}: this is the result of the whole phase. The pass takes more than the limit of {1} events, or changes a large graph too often, so it is shown a phase at a time.";
         return Telling::new(None, say!(frame.story, template, frame.chapter.title, TRACE_LIMIT));
     }
-    Telling::new(None, say!(frame.story, frame.narrator.script().opening))
+    let mut sentence = say!(frame.story, frame.narrator.script().opening);
+    if let Some(aside) = frame.narrator.aside(frame) {
+        sentence.extend(say!(frame.story, " {0}", aside));
+    }
+    Telling::new(None, sentence)
 }
 
 pub(super) fn end(frame: &Frame) -> Telling {

@@ -73,7 +73,7 @@ impl Frame<'_> {
                 pieces.push(Piece::new("…", Mention::Nothing));
                 break;
             }
-            pieces.push(Piece::new(piece.text, piece.mention));
+            pieces.push(Piece { quotes: Some(inst), ..Piece::new(piece.text, piece.mention) });
         }
         pieces
     }

@@ -10,11 +10,14 @@ mod ends;
 mod line;
 mod listing;
 mod live_range;
+mod mentions;
 mod names;
 mod narrator;
 mod panel;
 mod piece;
+mod seek;
 pub(crate) mod shape;
+mod stacks;
 mod story;
 mod telling;
 mod text;
@@ -25,7 +28,7 @@ use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
 use phiscope_engine::Call;
-use phiscope_ir::{Block, Edge, Function, Inst, Var};
+use phiscope_ir::{Block, Edge, Function, Inst, Span, Var};
 use phiscope_syntax::{Language, Leader};
 use rustc_hash::FxHashMap;
 
@@ -39,10 +42,13 @@ pub(crate) use line::Style;
 pub use listing::Listing;
 pub(crate) use live_range::LANES;
 pub use live_range::{Bar, Stretch};
+pub use mentions::Relevance;
 pub(crate) use narrator::{Badge, Narration, Narrator, NextChapter, Prompt, Script};
-pub use panel::{Panel, Row, Stack, Stacks};
-pub use piece::{COLOURS, Mention, Piece, columns, plain};
-pub use story::Stride;
+pub(crate) use panel::Tables;
+pub use panel::{Paging, Panel, Row};
+pub use piece::{COLOURS, Emphasis, Mention, Piece, columns, plain};
+pub use seek::{Filter, Stride};
+pub use stacks::{Stack, Stacks};
 pub use telling::{Focus, Telling};
 pub(crate) use text::{Part, count, excerpt, say};
 pub use view::{Algorithm, Arc, BlockView, Presence, Tag, Tone};
@@ -70,6 +76,8 @@ pub struct Story {
     pub(crate) passes: Vec<Call>,
     /// Why each block of the input starts where it does.
     pub(crate) leaders: SecondaryMap<Block, Option<Leader>>,
+    /// The numbers that the text gives its statements, in source order.
+    pub(crate) statement_numbers: Vec<(Span, String)>,
     /// Whether the only pass is to build SSA form, which the input has already.
     pub(crate) has_nothing_to_convert: bool,
 }
@@ -84,8 +92,6 @@ pub struct Frame<'a> {
     step: &'a Step,
     narrator: &'a dyn Narration,
     code: &'a Code,
-    /// How many pages from the step's own its tables are turned.
-    turns: isize,
     shows_shape: bool,
     /// The variable whose stack is kept in view.
     follow: Option<Var>,
@@ -106,7 +112,6 @@ impl<'a> Frame<'a> {
             step: &story.steps[step],
             narrator: &*story.narrators[index],
             code: &story.codes[story.codes.partition_point(|code| code.since as usize <= step) - 1],
-            turns: 0,
             shows_shape: false,
             follow: None,
             detail: Detail::All,
@@ -164,30 +169,20 @@ impl<'a> Frame<'a> {
 
     /// What the step says, and what it points at.
     pub fn telling(&self) -> Telling {
-        if let Some(telling) = self.key_telling() {
-            return telling;
-        }
+        let telling = self.key_telling().unwrap_or_else(|| self.own_telling());
+        self.illustrate(telling)
+    }
+
+    /// What the step says among all the steps.
+    fn own_telling(&self) -> Telling {
         let mut telling = match self.step.kind {
             StepKind::Start => ends::start(self),
             StepKind::Opening => ends::opening(self),
             StepKind::Syntax(_) | StepKind::Engine(_) => self.narrator.tell(self),
             StepKind::End => ends::end(self),
         };
-        if self.detail == Detail::Key
-            && let Some(sentence) = self.narrator.key_sentence(self)
-        {
-            telling.sentence = sentence;
-        }
-        let function = self.function();
-        let focus = &mut telling.focus;
-        focus.block = self.step.subject.block;
-        focus.var = self.step.subject.var;
-        let spans = [
-            Some(focus.source),
-            focus.inst.map(|inst| function.inst(inst).span),
-            focus.block.map(|block| function.block(block).span),
-        ];
-        focus.source = spans.into_iter().flatten().find(|span| !span.is_empty()).unwrap_or_default();
+        telling.focus.block = telling.focus.block.or(self.step.subject.block);
+        telling.focus.var = self.step.subject.var;
         telling
     }
 
@@ -239,6 +234,11 @@ impl<'a> Frame<'a> {
     /// Whether the step's words are about the tree, so that a page with little room shows that beside the graph.
     pub fn speaks_of_tree(&self) -> bool {
         self.narrator.speaks_of_tree()
+    }
+
+    /// Whether the step's tables need more room than its graph.
+    pub fn needs_wide_tables(&self) -> bool {
+        self.narrator.needs_wide_tables() && !self.chapter.abridged
     }
 
     /// The first step shows the whole graph, and the steps after it show how that was found.

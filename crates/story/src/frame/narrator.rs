@@ -13,7 +13,7 @@ use phiscope_engine::{Pass, Walk};
 use phiscope_ir::{Block, Edge, Function, Inst, Var};
 
 use super::Frame;
-use super::panel::Panel;
+use super::panel::{Panel, Tables};
 use super::piece::Piece;
 use super::telling::Telling;
 use super::view::{Arc, Presence, Tag};
@@ -102,7 +102,7 @@ pub(crate) trait Narrator: Any + Send + UnwindSafe {
     /// What the event's step says.
     fn tell(&self, frame: &Frame, event: Self::Event) -> Telling;
 
-    fn panels(&self, _frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, _frame: &Frame, _tables: &Tables) -> Vec<Panel> {
         Vec::new()
     }
 
@@ -160,14 +160,24 @@ pub(crate) trait Narrator: Any + Send + UnwindSafe {
         false
     }
 
-    /// A sentence that stands alone, for a key step whose own leans on the steps before it.
-    fn key_sentence(&self, _frame: &Frame, _event: Self::Event) -> Option<Vec<Piece>> {
+    /// A telling that stands alone, for a key step whose own leans on the steps before it.
+    fn key_telling(&self, _frame: &Frame, _event: Self::Event) -> Option<Telling> {
         None
     }
 
     /// What the whole phase has found. With this, its last step is a key step, and says that.
-    fn result(&self, _frame: &Frame) -> Option<Vec<Piece>> {
+    fn result(&self, _frame: &Frame) -> Option<Telling> {
         None
+    }
+
+    /// A sentence that says so, if the pass makes no use of what this phase finds.
+    fn aside(&self, _frame: &Frame) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether the tables are the phase's main picture, and need more room than the graph.
+    fn needs_wide_tables(&self) -> bool {
+        false
     }
 
     /// Whether the sentences are about the tree beside the graph.
@@ -197,7 +207,7 @@ pub(crate) trait Narration: Any + Send + UnwindSafe {
     fn script(&self) -> Script;
     fn record(&mut self, shared: &mut Shared, function: &Function, now: Time, kind: StepKind) -> Option<Subject>;
     fn tell(&self, frame: &Frame) -> Telling;
-    fn panels(&self, frame: &Frame) -> Vec<Panel>;
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel>;
     fn badge(&self, frame: &Frame, block: Block) -> Badge;
     fn last_badge(&self, frame: &Frame, block: Block) -> Badge;
     fn edge_mark(&self, frame: &Frame, edge: Edge) -> (&'static str, bool);
@@ -209,8 +219,10 @@ pub(crate) trait Narration: Any + Send + UnwindSafe {
     fn walk(&self) -> Option<Walk>;
     fn follows_tree(&self) -> bool;
     fn is_key(&self, frame: &Frame) -> bool;
-    fn key_sentence(&self, frame: &Frame) -> Option<Vec<Piece>>;
-    fn result(&self, frame: &Frame) -> Option<Vec<Piece>>;
+    fn key_telling(&self, frame: &Frame) -> Option<Telling>;
+    fn result(&self, frame: &Frame) -> Option<Telling>;
+    fn aside(&self, frame: &Frame) -> Option<&'static str>;
+    fn needs_wide_tables(&self) -> bool;
     fn speaks_of_tree(&self) -> bool;
     fn prompt(&self, frame: &Frame) -> Option<Prompt>;
     fn goal(&self, pass: Pass) -> Option<&'static str>;
@@ -236,8 +248,8 @@ impl<N: Narrator> Narration for N {
         frame.event().map(|event| N::tell(self, frame, event)).unwrap_or_default()
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        N::panels(self, frame)
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        N::panels(self, frame, tables)
     }
 
     fn badge(&self, frame: &Frame, block: Block) -> Badge {
@@ -284,12 +296,20 @@ impl<N: Narrator> Narration for N {
         frame.event().is_some_and(|event| N::is_key(self, frame, event))
     }
 
-    fn key_sentence(&self, frame: &Frame) -> Option<Vec<Piece>> {
-        N::key_sentence(self, frame, frame.event().filter(|_| Narration::is_key(self, frame))?)
+    fn key_telling(&self, frame: &Frame) -> Option<Telling> {
+        N::key_telling(self, frame, frame.event().filter(|_| Narration::is_key(self, frame))?)
     }
 
-    fn result(&self, frame: &Frame) -> Option<Vec<Piece>> {
+    fn result(&self, frame: &Frame) -> Option<Telling> {
         N::result(self, frame)
+    }
+
+    fn aside(&self, frame: &Frame) -> Option<&'static str> {
+        N::aside(self, frame)
+    }
+
+    fn needs_wide_tables(&self) -> bool {
+        N::needs_wide_tables(self)
     }
 
     fn speaks_of_tree(&self) -> bool {

@@ -1,18 +1,20 @@
-//! What an algorithm holds, in terms that any page can show. A long panel gives only the page that the step is
-//! on, so a frame costs the same in a function of any size.
+//! What an algorithm holds, in terms that any page can show. A long table gives only the page that the step is on, and
+//! the other rows that its sentence names, so a frame costs little in a function of any size.
 
 use std::ops::Range;
 
-use phiscope_ir::{Block, Var};
+use phiscope_ir::Block;
 
 use super::Frame;
-use super::piece::{Mention, Piece};
+use super::mentions::{Relevance, Topic};
+use super::piece::{Emphasis, Mention, Piece};
+use super::telling::Focus;
 use super::text::Part;
 
 const ROWS: usize = 14;
-const STACKS: usize = 6;
-const STACK_DEPTH: usize = 5;
-const SET_ITEMS: usize = 16;
+const LIST_ITEMS: usize = 16;
+/// A set of more members shows this many, and those that stand out, until the viewer asks for all.
+const SET_MEMBERS: usize = 100;
 
 /// One of the data structures of an algorithm.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,9 +34,9 @@ pub enum Panel {
         title: &'static str,
         /// The heading of each column.
         headers: &'static [&'static str],
-        /// The rows on this page.
+        /// The rows on this page, and those of other pages that the sentence names, in the order of the table.
         rows: Vec<Row>,
-        /// Their places in the whole table.
+        /// The page's places in the whole table.
         page: Range<usize>,
         /// How many rows it has in all.
         length: usize,
@@ -45,122 +47,166 @@ pub enum Panel {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Row {
+    /// Its place in the whole table.
+    pub place: usize,
     /// A cell for each column.
     pub cells: Vec<Vec<Piece>>,
-    /// Whether the step is about this row.
-    pub current: bool,
+    /// What it is to the step.
+    pub relevance: Relevance,
 }
 
-/// Stacks `page` of `length`.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Stacks {
-    /// The stacks on this page.
-    pub stacks: Vec<Stack>,
-    /// Their places among all the stacks.
-    pub page: Range<usize>,
-    /// How many stacks there are in all.
-    pub length: usize,
+/// What the viewer has asked of the panels, beyond what the step shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Paging {
+    /// How many pages from the step's own the tables and the stacks are turned.
+    pub turns: isize,
+    /// Whether even the largest sets are spelled out.
+    pub whole_sets: bool,
 }
 
-/// One variable's rename stack.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Stack {
-    /// The variable that it belongs to.
-    pub variable: Piece,
-    /// The topmost values, from the top down, each with the block that pushed it.
-    pub entries: Vec<(Piece, Piece)>,
-    /// How many values it holds in all.
-    pub height: usize,
-    /// Whether the step is about this variable.
-    pub current: bool,
-}
-
-/// The page that is `turns` away from the one with `place` on it.
-fn page(place: usize, turns: isize, size: usize, length: usize) -> Range<usize> {
-    let first = (place / size).saturating_add_signed(turns).min(length.saturating_sub(1) / size) * size;
-    first..length.min(first + size)
+impl Paging {
+    /// The page of that size that is to be shown, if the step's own has `place` on it.
+    pub(super) fn page(self, place: usize, size: usize, length: usize) -> Range<usize> {
+        let first = (place / size).saturating_add_signed(self.turns).min(length.saturating_sub(1) / size) * size;
+        first..length.min(first + size)
+    }
 }
 
 impl Frame<'_> {
-    /// Long tables are `turns` pages on from the step's.
-    pub fn panels(&self, turns: isize) -> Vec<Panel> {
-        if self.chapter.abridged { Vec::new() } else { self.narrator.panels(&Frame { turns, ..*self }) }
-    }
-
-    /// `None` outside renaming. Each stack has only its topmost entries.
-    pub fn stacks(&self, turns: isize) -> Option<Stacks> {
-        let history = &self.shared.stacks;
-        self.narrator.walk()?;
-        let recent = self.story.steps[self.chapter.steps.start..=self.time as usize].iter().rev().take(ROWS);
-        let mut subjects = self.follow.into_iter().chain(recent.filter_map(|step| step.subject.var));
-        let place = subjects.find_map(|var| history.places[var]).unwrap_or(0);
-        let page = page(place, turns, STACKS, history.variables.len());
-        Some(Stacks {
-            stacks: history.variables[page.clone()].iter().map(|&var| self.stack(var, STACK_DEPTH)).collect(),
-            page,
-            length: history.variables.len(),
-        })
-    }
-
-    /// The stack of one variable, down to that many entries.
-    pub fn stack(&self, var: Var, depth: usize) -> Stack {
-        let story = self.story;
-        let entries = || self.shared.stacks.at(var, self.time);
-        let block_piece = |block| Piece::new(story.block_name(block), Mention::Block(block));
-        Stack {
-            variable: story.name(var),
-            entries: entries().take(depth).map(|entry| (story.value(entry.value), block_piece(entry.block))).collect(),
-            height: entries().next().map_or(0, |top| top.height),
-            current: self.step.subject.var == Some(var),
+    /// The panels that go with a telling of this step, which has that focus.
+    pub fn panels(&self, focus: &Focus, paging: Paging) -> Vec<Panel> {
+        if self.chapter.abridged {
+            return Vec::new();
         }
+        self.narrator.panels(self, &Tables { frame: self, focus, paging })
     }
 
+    /// A cell with one item, or an empty one.
+    pub(crate) fn cell(&self, item: Option<impl Part>) -> Vec<Piece> {
+        let mut cell = Vec::new();
+        if let Some(item) = item {
+            item.write(self.story, &mut cell);
+        }
+        cell
+    }
+}
+
+/// Makes a narrator's panels. The narrator says what each row is about, and the sentence decides which rows are lit.
+pub(crate) struct Tables<'a> {
+    frame: &'a Frame<'a>,
+    pub(crate) focus: &'a Focus,
+    paging: Paging,
+}
+
+impl Tables<'_> {
     /// Each item must be one piece.
     pub(crate) fn list(&self, title: &'static str, parts: impl Iterator<Item = impl Part>, length: usize) -> Panel {
-        let mut items = Vec::new();
-        for part in parts.take(SET_ITEMS) {
-            part.write(self.story, &mut items);
-        }
+        let items = parts.take(LIST_ITEMS).flat_map(|part| self.frame.cell(Some(part))).collect();
         Panel::List { title, items, length }
     }
 
     /// A row for each block: its name, then `cells`.
-    pub(crate) fn table(
+    pub(crate) fn of_blocks(
         &self,
         title: &'static str,
         headers: &'static [&'static str],
         cells: impl Fn(Block) -> Vec<Vec<Piece>>,
     ) -> Panel {
-        let blocks = self.function().blocks();
-        let current = self.step.subject.block.map(|block| self.place(block));
-        self.rows(title, headers, blocks.len(), current, |place| {
-            [vec![self.cell(Some(blocks[place]))], cells(blocks[place])].concat()
+        let frame = self.frame;
+        let blocks = frame.function().blocks();
+        let mentioned =
+            self.focus.block.iter().chain(&self.focus.named).filter(|&&block| frame.function().has_block(block));
+        let lit: Vec<_> = mentioned.map(|block| (frame.place(*block), self.relevance(block))).collect();
+        self.table(title, headers, blocks.len(), &lit, 0, |place| {
+            [vec![frame.cell(Some(blocks[place]))], cells(blocks[place])].concat()
         })
     }
 
-    /// A table of `length` rows, open at the page of the `current` one. `cells` gives the row at a place.
-    pub(crate) fn rows(
+    /// A row for each topic. `cells` gives the row at a place.
+    pub(crate) fn of_topics(
+        &self,
+        title: &'static str,
+        headers: &'static [&'static str],
+        topics: impl ExactSizeIterator<Item = impl Topic>,
+        cells: impl Fn(usize) -> Vec<Vec<Piece>>,
+    ) -> Panel {
+        let length = topics.len();
+        self.table(title, headers, length, &self.lit(topics), 0, cells)
+    }
+
+    /// The same for a table that grows at its end, which is where it is open unless the sentence names a row.
+    pub(crate) fn growing(
+        &self,
+        title: &'static str,
+        headers: &'static [&'static str],
+        topics: impl ExactSizeIterator<Item = impl Topic>,
+        cells: impl Fn(usize) -> Vec<Vec<Piece>>,
+    ) -> Panel {
+        let length = topics.len();
+        self.table(title, headers, length, &self.lit(topics), length.saturating_sub(1), cells)
+    }
+
+    pub(crate) fn relevance(&self, topic: &impl Topic) -> Relevance {
+        topic.relevance(self.frame, self.focus)
+    }
+
+    /// The places of the topics that the step speaks of.
+    fn lit(&self, topics: impl Iterator<Item = impl Topic>) -> Vec<(usize, Relevance)> {
+        let relevances = topics.map(|topic| self.relevance(&topic)).enumerate();
+        relevances.filter(|&(_, relevance)| relevance != Relevance::None).collect()
+    }
+
+    /// With no row `lit`, the table is open at the place `usual`.
+    fn table(
         &self,
         title: &'static str,
         headers: &'static [&'static str],
         length: usize,
-        current: Option<usize>,
+        lit: &[(usize, Relevance)],
+        usual: usize,
         cells: impl Fn(usize) -> Vec<Vec<Piece>>,
     ) -> Panel {
-        let page = page(current.unwrap_or(0), self.turns, ROWS, length);
-        let rows = page.clone().map(|place| Row { cells: cells(place), current: Some(place) == current }).collect();
-        Panel::Table { title, headers, rows, page, length }
+        let foremost = lit.iter().max_by_key(|&&(_, relevance)| relevance).map_or(usual, |&(place, _)| place);
+        let page = self.paging.page(foremost, ROWS, length);
+        let mut places: Vec<usize> = page.clone().collect();
+        if self.paging.turns == 0 {
+            places.extend(lit.iter().map(|&(place, _)| place).filter(|place| !page.contains(place)).take(ROWS));
+            places.sort_unstable();
+            places.dedup();
+        }
+        let relevance = |place| lit.iter().find(|each| each.0 == place).map_or(Relevance::None, |each| each.1);
+        let row = |place| Row { place, cells: cells(place), relevance: relevance(place) };
+        Panel::Table { title, headers, rows: places.into_iter().map(row).collect(), page, length }
     }
 
-    /// A cell that lists some items.
+    /// A cell that lists some items. Sets grow at their ends, so the last is always shown.
     pub(crate) fn set<T: Part>(&self, items: impl ExactSizeIterator<Item = T>) -> Vec<Piece> {
-        self.story.join(items, ", ", ", ", SET_ITEMS)
+        self.members(items.map(|item| (item, Emphasis::Plain)), |item| self.frame.cell(Some(item)))
     }
 
-    /// A cell with one item, or an empty one.
-    pub(crate) fn cell(&self, item: Option<impl Part>) -> Vec<Piece> {
-        self.set(item.into_iter())
+    /// The same for members that may stand out. `spell` gives the text of one.
+    pub(crate) fn members<T>(
+        &self,
+        members: impl ExactSizeIterator<Item = (T, Emphasis)>,
+        spell: impl Fn(T) -> Vec<Piece>,
+    ) -> Vec<Piece> {
+        let total = members.len();
+        let mut cell = Vec::new();
+        let mut shown = 0;
+        for (place, (member, emphasis)) in members.enumerate() {
+            let room = if emphasis == Emphasis::Plain { SET_MEMBERS } else { 2 * SET_MEMBERS };
+            if shown < room || place + 1 == total || self.paging.whole_sets {
+                if shown > 0 {
+                    cell.push(Piece::new(", ", Mention::Nothing));
+                }
+                cell.extend(spell(member).into_iter().map(|piece| Piece { emphasis, ..piece }));
+                shown += 1;
+            }
+        }
+        if shown < total {
+            let more = Piece::new(format!("and {} more", total - shown), Mention::Nothing);
+            cell.extend([Piece::new(" ", Mention::Nothing), Piece { emphasis: Emphasis::More, ..more }]);
+        }
+        cell
     }
 }

@@ -1,6 +1,6 @@
 //! Text that knows what it mentions, so that a page can colour it and point from it.
 
-use phiscope_ir::{Block, Var};
+use phiscope_ir::{Block, Inst, Var};
 use phiscope_syntax::Slot;
 use unicode_width::UnicodeWidthStr;
 
@@ -35,6 +35,20 @@ impl Mention {
     }
 }
 
+/// How a piece of a table's cell stands out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Emphasis {
+    /// It does not.
+    #[default]
+    Plain,
+    /// The set has just gained it.
+    Gained,
+    /// The set has just lost it.
+    Lost,
+    /// It stands for the members of a very large set that are left out, until the viewer asks for them.
+    More,
+}
+
 /// A part of a sentence, a cell or a line of code.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -47,13 +61,17 @@ pub struct Piece {
     pub slot: Option<Slot>,
     /// The most columns that this piece takes at any step.
     pub room: usize,
+    /// The instruction that it is a part of, in a sentence that quotes one.
+    pub quotes: Option<Inst>,
+    /// How it stands out in a cell.
+    pub emphasis: Emphasis,
 }
 
 impl Piece {
     /// A piece that needs just the room of its text.
     pub fn new(text: impl Into<String>, mention: Mention) -> Piece {
         let text = text.into();
-        Piece { room: columns(&text), text, mention, slot: None }
+        Piece { room: columns(&text), text, mention, ..Piece::default() }
     }
 }
 

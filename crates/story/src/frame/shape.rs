@@ -3,7 +3,7 @@
 use phiscope_ir::{Block, Edge, EdgeKind, Function};
 
 use super::Frame;
-use super::panel::Panel;
+use super::panel::{Panel, Tables};
 use super::piece::Piece;
 use super::text::say;
 
@@ -33,7 +33,7 @@ pub(crate) fn kind(function: &Function, edge: Edge) -> &'static str {
     }
 }
 
-pub(crate) fn table(frame: &Frame) -> Panel {
+pub(crate) fn table(frame: &Frame, tables: &Tables) -> Panel {
     let story = frame.story;
     let function = frame.function();
     let describe = |&edge: &Edge| -> Vec<Piece> {
@@ -41,7 +41,7 @@ pub(crate) fn table(frame: &Frame) -> Panel {
         let critical = if function.is_critical(edge) { ", critical" } else { "" };
         say!(story, "{0} ({1}{2}{3})", frame.target(edge), kind(function, edge), weight, critical)
     };
-    frame.table("Block order", &["Block", "Edges (heavy: falls through, !: critical)"], |block| {
-        vec![frame.set(function.outgoing(block).iter().map(describe))]
+    tables.of_blocks("Block order", &["Block", "Edges (heavy: falls through, !: critical)"], |block| {
+        vec![tables.set(function.outgoing(block).iter().map(describe))]
     })
 }

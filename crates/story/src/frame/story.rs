@@ -1,4 +1,4 @@
-//! What a story says of itself as a whole, and the ways to move among its steps.
+//! What a story says of itself as a whole.
 
 use std::ops::Range;
 
@@ -9,18 +9,7 @@ use phiscope_syntax::{Event, Program};
 
 use super::text::excerpt;
 use super::{Frame, Listing, Story, Style, columns, names};
-use crate::timeline::{Chapter, Code, Subject};
-
-/// How far one move through a story goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stride {
-    /// To the next step.
-    Step,
-    /// To the next step that is about another block, or opens a phase.
-    Block,
-    /// To the next step that opens a phase.
-    Phase,
-}
+use crate::timeline::{Chapter, Code};
 
 impl Story {
     /// A story with no steps yet, of the function at `index`.
@@ -44,6 +33,7 @@ impl Story {
             shared: Vec::new(),
             passes: Vec::new(),
             leaders: program.events(index).iter().filter_map(leader).collect(),
+            statement_numbers: program.statement_numbers(index).to_vec(),
             has_nothing_to_convert: false,
         }
     }
@@ -84,43 +74,6 @@ impl Story {
     /// The variables that can be followed.
     pub fn variables(&self) -> &[Var] {
         &self.variables
-    }
-
-    /// Where a move from `step` arrives. With a variable to follow, the steps of all others are passed over.
-    pub fn seek(&self, step: usize, stride: Stride, forwards: bool, follow: Option<Var>) -> usize {
-        let shown = |&at: &usize| follow.is_none_or(|var| self.concerns(at, var));
-        let stops = |&at: &usize| {
-            let opens_phase = || self.chapter(at).steps.start == at;
-            let block = |at: usize| self.steps[at].subject.block;
-            match stride {
-                Stride::Step => true,
-                Stride::Phase => opens_phase(),
-                Stride::Block => {
-                    opens_phase() || block(at).is_some() && (0..at).rfind(shown).map(block) != Some(block(at))
-                }
-            }
-        };
-        if forwards {
-            (step + 1..self.steps.len()).filter(shown).find(stops).unwrap_or(self.last_step())
-        } else {
-            (0..step.min(self.steps.len())).rev().filter(shown).find(stops).unwrap_or(0)
-        }
-    }
-
-    /// Whether one who follows `var` wants to see the step. A walk's entry to a block counts only if the walk then
-    /// does something with `var` there.
-    fn concerns(&self, step: usize, var: Var) -> bool {
-        let variable = |subject: Subject| subject.var.map(|name| self.function().name(name).variable);
-        let subject = self.steps[step].subject;
-        if subject.var.is_some() {
-            return variable(subject) == Some(var);
-        }
-        if subject.block.is_none() || self.narrators[self.chapter_index(step)].walk().is_none() {
-            return true;
-        }
-        let later = self.steps[step + 1..].iter().map(|later| later.subject);
-        let mut in_block = later.take_while(|later| later.var.is_some() && later.block == subject.block);
-        in_block.any(|later| variable(later) == Some(var))
     }
 
     /// The step that makes the instruction, which is 0 if the input has it.
@@ -171,11 +124,6 @@ impl Story {
 
     pub(crate) fn ends_in_analysis(&self) -> bool {
         self.passes.last().is_some_and(|call| call.pass.is_analysis())
-    }
-
-    /// Whether any phase keeps rename stacks.
-    pub fn has_stacks(&self) -> bool {
-        self.narrators.iter().any(|narrator| narrator.walk().is_some())
     }
 
     /// The first step of the first walk that renames the code. The walk of an analysis only draws links.

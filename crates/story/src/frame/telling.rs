@@ -25,6 +25,15 @@ pub struct Focus {
     pub block: Option<Block>,
     /// The variable that the step is about.
     pub var: Option<Var>,
+    /// Every block of the picture that the sentence names. This field and the next two are worked out from the
+    /// sentence, by [`Frame::illustrate`](super::Frame::illustrate).
+    pub named: Vec<Block>,
+    /// Every name that the sentence mentions.
+    pub names: Vec<Var>,
+    /// Every line of the picture that the sentence quotes.
+    pub quoted: Vec<Inst>,
+    /// The variables that the sentence speaks of together, as “the φs in B2” does, without a name for each.
+    pub unlisted: Vec<Var>,
     /// Other blocks that play a part, each with a word for it, which may be empty.
     pub pointers: Vec<(Block, &'static str)>,
     /// The edges that the step follows.
@@ -33,7 +42,7 @@ pub struct Focus {
     pub other_edges: Vec<Edge>,
     /// In a run: the values that lines have assigned.
     pub notes: Vec<(Inst, String)>,
-    /// In a run: the operand that each phi has taken.
+    /// The operand that each phi takes, on the edge that the step follows.
     pub taken: Vec<(Inst, Slot)>,
     /// The block whose edge to its parent in the dominator tree is being climbed or made.
     pub tree_edge: Option<Block>,
@@ -62,6 +71,22 @@ pub struct Focus {
 impl Telling {
     pub(crate) fn new(line: impl Into<Option<usize>>, sentence: Vec<Piece>) -> Telling {
         Telling { sentence, line: line.into(), focus: Focus::default() }
+    }
+
+    /// Says which of the blocks that the sentence names is the one that it is about.
+    pub(crate) fn at(mut self, block: Block) -> Telling {
+        self.focus.block = Some(block);
+        self
+    }
+
+    pub(crate) fn about(mut self, variables: impl IntoIterator<Item = Var>) -> Telling {
+        self.focus.unlisted.extend(variables);
+        self
+    }
+
+    pub(crate) fn edges(mut self, edges: &[Edge]) -> Telling {
+        self.focus.edges.extend(edges);
+        self
     }
 
     pub(crate) fn edge(mut self, edge: Edge) -> Telling {

@@ -93,6 +93,8 @@ impl Story {
         most: usize,
     ) -> Vec<Piece> {
         let total = items.len();
+        // “and 1 more” would be no shorter than the item.
+        let most = if total.saturating_sub(most) == 1 { total } else { most };
         let mut out = Vec::new();
         for (index, item) in items.take(most).enumerate() {
             if index > 0 {

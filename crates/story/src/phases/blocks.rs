@@ -4,7 +4,7 @@
 use phiscope_ir::{Block, Function, Span};
 use phiscope_syntax::{Construct, Event, Leader, Role};
 
-use crate::frame::{Frame, Narrator, Panel, Piece, Presence, Prompt, Script, Telling, excerpt, plain, say};
+use crate::frame::{Frame, Narrator, Panel, Presence, Prompt, Script, Tables, Telling, excerpt, plain, say};
 use crate::timeline::{Shared, StepEvent, StepKind, Subject, Time};
 
 const SCRIPT: Script = Script {
@@ -66,13 +66,13 @@ impl Narrator for Blocks {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![table(frame)]
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![table(frame, tables)]
     }
 
-    fn result(&self, frame: &Frame) -> Option<Vec<Piece>> {
+    fn result(&self, frame: &Frame) -> Option<Telling> {
         let template = "Each box is a block: a stretch of code that always runs from top to bottom. The edges show where control can go next, and every run starts in {0}.";
-        Some(say!(frame.story, template, frame.function().entry()))
+        Some(Telling::new(None, say!(frame.story, template, frame.function().entry())))
     }
 
     fn prompt(&self, _: &Frame, _: ReaderEvent) -> Option<Prompt> {
@@ -81,16 +81,16 @@ impl Narrator for Blocks {
 }
 
 /// Each block's first line and its successors, as far as they have been found.
-pub(super) fn table(frame: &Frame) -> Panel {
+pub(super) fn table(frame: &Frame, tables: &Tables) -> Panel {
     let function = frame.function();
-    frame.table("Blocks", &["Block", "From line", "Successors"], |block| {
+    tables.of_blocks("Blocks", &["Block", "From line", "Successors"], |block| {
         let span = function.block(block).span;
         let has_line = !span.is_empty() && frame.block(block).presence != Presence::Pending;
         let line = has_line.then(|| frame.story.line(span));
         let edges = function.outgoing(block);
         let are_pending = edges.first().is_some_and(|&edge| frame.edge(edge) == Presence::Pending);
         let found = if are_pending { &[] } else { edges };
-        vec![frame.cell(line), frame.set(found.iter().map(|&edge| frame.target(edge)))]
+        vec![frame.cell(line), tables.set(found.iter().map(|&edge| frame.target(edge)))]
     })
 }
 

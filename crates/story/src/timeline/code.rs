@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use phiscope_engine::Dominance;
-use phiscope_ir::{Block, Edit, Function, Inst, Op, Operand, Text};
+use phiscope_ir::{Block, Edit, Function, Inst, Op, Operand, Text, Var};
 use phiscope_syntax::Slot;
 use rustc_hash::FxHashMap;
 
@@ -27,6 +27,8 @@ pub(crate) struct Code {
     pub(crate) dominance: OnceCell<Dominance>,
     /// Each block's place in the function's order.
     pub(crate) places: OnceCell<SecondaryMap<Block, usize>>,
+    /// The first instruction that defines each name.
+    pub(crate) definitions: OnceCell<SecondaryMap<Var, Option<Inst>>>,
     /// When each instruction is removed, and when it becomes a copy, with what it was.
     pub(crate) died: SecondaryMap<Inst, Option<Time>>,
     pub(crate) copied: SecondaryMap<Inst, Option<(Time, Op)>>,
@@ -45,6 +47,7 @@ impl Code {
             since,
             dominance: OnceCell::new(),
             places: OnceCell::new(),
+            definitions: OnceCell::new(),
             died: SecondaryMap::new(),
             copied: SecondaryMap::new(),
             born: SecondaryMap::new(),

@@ -34,6 +34,8 @@ pub(crate) struct Module {
 pub(crate) struct Assembled {
     pub(crate) function: Function,
     pub(crate) events: Vec<Event>,
+    /// The numbers that the text gives its statements, each with its place.
+    pub(crate) numbers: Vec<(Span, String)>,
 }
 
 /// An index into `Assembler::labels`.
@@ -66,6 +68,12 @@ struct LabelData<'s> {
 impl<'s> LabelData<'s> {
     fn new(name: Cow<'s, str>, kind: LabelKind) -> Self {
         LabelData { name, kind, placed: None, first_jump: None, block: None }
+    }
+
+    /// A line number, or a label such as `d3`, by which books on dataflow number the definitions.
+    fn numbers_a_statement(&self) -> bool {
+        self.kind == LabelKind::LineNumber
+            || self.name.strip_prefix('d').is_some_and(|rest| rest.parse::<u32>().is_ok())
     }
 }
 
@@ -301,6 +309,9 @@ impl<'s, 'r> Assembler<'s, 'r> {
                 self.builder.append(block, inst);
             }
         }
-        Assembled { function: self.builder.finish(), events: self.events }
+        let numbering = self.labels.iter().filter(|label| label.numbers_a_statement());
+        let mut numbers: Vec<_> = numbering.filter_map(|label| Some((label.placed?, label.name.to_string()))).collect();
+        numbers.sort_unstable();
+        Assembled { function: self.builder.finish(), events: self.events, numbers }
     }
 }

@@ -64,7 +64,7 @@ pub(super) fn read<'s>(
         return Outcome { function: None, kept, resume: end };
     }
 
-    let function = Assembled { function: reader.scope.builder.finish(), events: reader.events };
+    let function = Assembled { function: reader.scope.builder.finish(), events: reader.events, numbers: Vec::new() };
     Outcome { function: Some(function), kept: closing, resume: end }
 }
 

@@ -8,7 +8,7 @@ mod foreign;
 pub(crate) mod picture;
 pub(crate) mod read;
 
-use phiscope_ir::{Edge, Function};
+use phiscope_ir::{Edge, Function, Span};
 use rustc_hash::FxHashMap;
 
 use crate::assemble::event::Event;
@@ -25,6 +25,8 @@ pub struct Program {
     indices: FxHashMap<String, usize>,
     /// For each function, how its blocks were found.
     events: Vec<Vec<Event>>,
+    /// For each function, the numbers that the text gives its statements.
+    numbers: Vec<Vec<(Span, String)>>,
     notes: Vec<Diagnostic>,
     /// The comments after the last function.
     trailer: String,
@@ -54,6 +56,11 @@ impl Program {
     /// How the blocks of the function at `index` were found.
     pub fn events(&self, index: usize) -> &[Event] {
         &self.events[index]
+    }
+
+    /// The numbers that the text gives the statements of the function at `index`, each with its place, in source order.
+    pub fn statement_numbers(&self, index: usize) -> &[(Span, String)] {
+        &self.numbers[index]
     }
 
     /// What was skipped, and how ambiguous spellings were read.

@@ -95,12 +95,14 @@ fn read(
 
     let names = module.functions.iter().map(|read| read.function.signature().name.clone());
     let indices = names.enumerate().rev().map(|(index, name)| (name, index)).collect();
-    let (functions, events) = module.functions.into_iter().map(|read| (read.function, read.events)).unzip();
+    let (functions, events, numbers) =
+        module.functions.into_iter().map(|read| (read.function, read.events, read.numbers)).collect();
     Ok(Program {
         language: asked.unwrap_or(language),
         functions,
         indices,
         events,
+        numbers,
         notes: report.notes,
         trailer: module.trailer,
     })

@@ -7,7 +7,7 @@ use phiscope_engine::Pass;
 use phiscope_engine::allocate::{BeginAssign, BeginColour, BeginSpill, BeginStack, Event};
 use phiscope_ir::{Function, Inst, Trace, Var};
 
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tag, Telling, count, say};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tables, Tag, Telling, count, say};
 use crate::run::Allocation;
 use crate::timeline::{Fate, History, Shared, Subject, Time};
 
@@ -140,22 +140,21 @@ impl Narrator for Allocator {
         tellings::tell(self, frame, event)
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
         let mut panels = Vec::new();
         if self.stage == Stage::Stack {
             let height = self.pushed.until(frame.time).len() - self.popped.until(frame.time).len();
-            panels.push(frame.list("Stack, top first", (0..height).rev().map(|place| self.pushed.get(place)), height));
+            panels.push(tables.list("Stack, top first", (0..height).rev().map(|place| self.pushed.get(place)), height));
         }
         if matches!(self.stage, Stage::Colour | Stage::Stack) {
-            let length = self.coloured.until(frame.time).len();
-            panels.push(frame.rows("Colours", &["Name", "Register"], length, length.checked_sub(1), |place| {
+            let names = self.coloured.until(frame.time).map(|(var, _)| var);
+            panels.push(tables.growing("Colours", &["Name", "Register"], names, |place| {
                 let (var, register) = self.coloured.get(place);
                 vec![frame.cell(Some(var)), frame.cell(Some(register))]
             }));
         } else {
-            let length = self.added.until(frame.time).len();
             let title = if self.stage == Stage::Spill { "Stores and reloads" } else { "Moves" };
-            panels.push(frame.rows(title, &["Block", "Instruction"], length, length.checked_sub(1), |place| {
+            panels.push(tables.growing(title, &["Block", "Instruction"], self.added.until(frame.time), |place| {
                 let inst = self.added.get(place);
                 vec![frame.cell(Some(frame.function().block_of(inst))), frame.code_of(inst)]
             }));
@@ -179,22 +178,22 @@ impl Narrator for Allocator {
         }
     }
 
-    fn result(&self, frame: &Frame) -> Option<Vec<Piece>> {
+    fn result(&self, frame: &Frame) -> Option<Telling> {
         let registers = count(self.registers? as usize, "register");
-        match (self.stage, self.added.all().len()) {
-            (Stage::Spill, 0) => {
-                Some(say!(frame.story, "The pressure fits in {0} already, so nothing is spilled.", registers))
-            }
+        let story = frame.story;
+        let sentence = match (self.stage, self.added.all().len()) {
+            (Stage::Spill, 0) => say!(story, "The pressure fits in {0} already, so nothing is spilled.", registers),
             (Stage::Spill, added) => {
                 let template = "With {0} to store and reload values, no line needs more than {1}.";
-                Some(say!(frame.story, template, count(added, "instruction"), registers))
+                say!(story, template, count(added, "instruction"), registers)
             }
-            (_, 0) => None,
+            (_, 0) => return None,
             _ => {
                 let template = "With {0} in memory, there are new names, each live for only a line or two. So the graph is built again.";
-                Some(say!(frame.story, template, frame.story.list(self.evicted.all())))
+                say!(story, template, story.list(self.evicted.all()))
             }
-        }
+        };
+        Some(Telling::new(None, sentence).related(self.added.all()))
     }
 
     fn prompt(&self, frame: &Frame, event: Event) -> Option<Prompt> {

@@ -4,7 +4,7 @@
 use phiscope_engine::control::{BeginDependence, BeginPostDominators, Event};
 use phiscope_ir::{Block, Function, Trace};
 
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Script, Telling, say};
+use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Script, Tables, Telling, say};
 use crate::timeline::{Shared, Subject, Table, Time, Tree};
 
 const POST_DOMINATORS: Script = Script {
@@ -142,19 +142,19 @@ impl Narrator for Control {
         matches!(event, Event::Depends { .. })
     }
 
-    fn result(&self, frame: &Frame) -> Option<Vec<Piece>> {
+    fn result(&self, frame: &Frame) -> Option<Telling> {
         let template = "This is the post-dominator tree. A block post-dominates another if every path from the other to the exit passes through it.";
-        (!self.finds_dependence).then(|| say!(frame.story, template))
+        (!self.finds_dependence).then(|| Telling::new(None, say!(frame.story, template)))
     }
 
     fn speaks_of_tree(&self) -> bool {
         true
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![frame.table("Post-dominators", &["Block", "ipdom", "Depends on"], |block| {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![tables.of_blocks("Post-dominators", &["Block", "ipdom", "Depends on"], |block| {
             let ipdom = frame.shared.ipdom[block].at(frame.time).map(|ipdom| name(frame, ipdom));
-            vec![frame.cell(ipdom), frame.set(self.depends[block].until(frame.time))]
+            vec![frame.cell(ipdom), tables.set(self.depends[block].until(frame.time))]
         })]
     }
 

@@ -5,7 +5,7 @@ use phiscope_engine::dataflow::chains::{Begin, Link};
 use phiscope_ir::{Function, Op, Trace, Var};
 use rustc_hash::FxHashSet;
 
-use crate::frame::{Arc, Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Telling, count, say};
+use crate::frame::{Arc, Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tables, Telling, count, say};
 use crate::timeline::{History, Shared, Subject, Time};
 
 const SCRIPT: Script = Script {
@@ -16,6 +16,14 @@ const SCRIPT: Script = Script {
 };
 /// The most links that are drawn at once.
 const DRAWN: usize = 60;
+
+/// The ends of one variable's links. A phi both reads and assigns, so phis are counted apart from the rest.
+struct Tally {
+    definitions: usize,
+    phis: usize,
+    uses: usize,
+    links: usize,
+}
 
 #[derive(Default)]
 struct Chains {
@@ -39,14 +47,26 @@ impl Chains {
         self.links.tail(first, time).take(next - first)
     }
 
-    /// How many definitions, uses and links it has. A phi is no definition or use of the program's own.
-    fn counts(&self, frame: &Frame, place: usize) -> [usize; 3] {
-        let is_own = |inst| frame.function().inst(inst).op != Op::Phi;
-        let links = || self.links_of(place, frame.time);
-        let definitions: FxHashSet<_> =
-            links().map(|link| link.definition).filter(|inst| inst.is_none_or(is_own)).collect();
-        let uses: FxHashSet<_> = links().map(|link| link.user).filter(|&inst| is_own(inst)).collect();
-        [definitions.len(), uses.len(), links().count()]
+    /// What the links so far of the variable at that place join.
+    fn tally(&self, frame: &Frame, place: usize) -> Tally {
+        let is_phi = |inst| frame.function().inst(inst).op == Op::Phi;
+        let mut definitions = FxHashSet::default();
+        let mut phis = FxHashSet::default();
+        let mut uses = FxHashSet::default();
+        let mut links = 0;
+        for Link { definition, user, .. } in self.links_of(place, frame.time) {
+            match definition {
+                Some(phi) if is_phi(phi) => phis.insert(phi),
+                other => definitions.insert(other),
+            };
+            if is_phi(user) {
+                phis.insert(user)
+            } else {
+                uses.insert(user)
+            };
+            links += 1;
+        }
+        Tally { definitions: definitions.len(), phis: phis.len(), uses: uses.len(), links }
     }
 
     fn current(&self, frame: &Frame) -> Option<usize> {
@@ -93,18 +113,13 @@ impl Narrator for Chains {
         Telling::new(2, sentence).inst(user, None).related(definition)
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        let length = self.variables.until(frame.time).len();
-        vec![frame.rows(
-            "Chains",
-            &["Variable", "Definitions", "Uses", "Links"],
-            length,
-            self.current(frame),
-            |place| {
-                let counts = self.counts(frame, place).map(|number| frame.cell(Some(number)));
-                [frame.cell(Some(self.variables.get(place).0))].into_iter().chain(counts).collect()
-            },
-        )]
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        let variables = self.variables.until(frame.time).map(|(variable, _)| variable);
+        vec![tables.growing("Chains", &["Variable", "Definitions", "φs", "Uses", "Links"], variables, |place| {
+            let Tally { definitions, phis, uses, links } = self.tally(frame, place);
+            let counts = [definitions, phis, uses, links].map(|number| frame.cell(Some(number)));
+            [frame.cell(Some(self.variables.get(place).0))].into_iter().chain(counts).collect()
+        })]
     }
 
     fn arcs(&self, frame: &Frame) -> Vec<Arc> {
@@ -125,19 +140,24 @@ impl Narrator for Chains {
         self.links.after(frame.time).next().is_none_or(|next| variable(next) != variable(link))
     }
 
-    fn key_sentence(&self, frame: &Frame, _: Link) -> Option<Vec<Piece>> {
+    fn key_telling(&self, frame: &Frame, _: Link) -> Option<Telling> {
         let place = self.current(frame)?;
-        let [definitions, uses, links] = self.counts(frame, place);
-        let template = "{0} has {1} and {2}. To lead each use to what it may read takes {3}.";
+        let Tally { definitions, phis, uses, links } = self.tally(frame, place);
+        let ends = [(definitions, "definition"), (phis, "φ"), (uses, "use")];
+        let ends: Vec<String> =
+            ends.into_iter().filter(|end| end.0 > 0).map(|(number, noun)| count(number, noun)).collect();
+        let template = match phis {
+            0 => "{0} needs {1}, between {2}: each use is linked to every definition that may reach it.",
+            _ => {
+                "{0} needs {1}, between {2}. A φ has a link from each of its operands, and one to each line that reads it."
+            }
+        };
         let var = self.variables.get(place).0;
-        Some(say!(
-            frame.story,
-            template,
-            var,
-            count(definitions, "definition"),
-            count(uses, "use"),
-            count(links, "link")
-        ))
+        let sentence = say!(frame.story, template, var, count(links, "link"), frame.story.list(ends.into_iter()));
+        let users = self.links_of(place, frame.time).map(|link| link.user).take(DRAWN);
+        let mut telling = Telling::new(2, sentence).related(users);
+        telling.focus.var = Some(var);
+        Some(telling)
     }
 
     fn prompt(&self, frame: &Frame, link: Link) -> Option<Prompt> {

@@ -4,7 +4,9 @@ use phiscope_engine::Pass;
 use phiscope_engine::interference::{Begin, Event};
 use phiscope_ir::{Block, Function, Inst, Trace, Var};
 
-use crate::frame::{Frame, LANES, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tag, Telling, count, say};
+use crate::frame::{
+    Frame, LANES, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tables, Tag, Telling, count, say,
+};
 use crate::timeline::{Ranges, Shared, Subject, Time};
 
 const SCRIPT: Script = Script {
@@ -113,12 +115,11 @@ impl Narrator for Graph {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
         let Some(ranges) = frame.ranges() else { return Vec::new() };
-        let length = ranges.names.until(frame.time).len();
-        vec![frame.rows("Interference", &["Name", "Interferes with"], length, length.checked_sub(1), |place| {
+        vec![tables.growing("Interference", &["Name", "Interferes with"], ranges.names.until(frame.time), |place| {
             let var = ranges.names.get(place);
-            vec![frame.cell(Some(var)), frame.set(ranges.neighbours(var, frame.time).map(|(other, _)| other))]
+            vec![frame.cell(Some(var)), tables.set(ranges.neighbours(var, frame.time).map(|(other, _)| other))]
         })]
     }
 

@@ -4,7 +4,7 @@
 use phiscope_engine::liveness::{Begin, Event, Source};
 use phiscope_ir::{Block, Edge, Function, Op, Trace, Var};
 
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Telling, say};
+use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Prompt, Script, Tables, Telling, say};
 use crate::timeline::{Shared, Subject, Time};
 
 const SCRIPT: Script = Script {
@@ -102,16 +102,20 @@ impl Narrator for Liveness {
         }
     }
 
-    fn result(&self, frame: &Frame) -> Option<Vec<Piece>> {
+    fn result(&self, frame: &Frame) -> Option<Telling> {
         let template = "A variable is live where some path ahead reads it before assigning it again. The table has the live variables at the top and the end of each block.";
-        frame.shared.needs_liveness.then(|| say!(frame.story, template))
+        frame.shared.needs_liveness.then(|| Telling::new(None, say!(frame.story, template)))
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![frame.table("Live variables", &["Block", "Live in", "Live out"], |block| {
+    fn aside(&self, frame: &Frame) -> Option<&'static str> {
+        (!frame.shared.needs_liveness).then_some("This form does not prune, so it makes no use of these steps.")
+    }
+
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![tables.of_blocks("Live variables", &["Block", "Live in", "Live out"], |block| {
             let live_in = frame.shared.live_in[block].until(frame.time);
             let live_out = frame.shared.live_out[block].until(frame.time);
-            vec![frame.set(live_in), frame.set(live_out)]
+            vec![tables.set(live_in), tables.set(live_out)]
         })]
     }
 

@@ -4,7 +4,7 @@ use phiscope_engine::loops::{Begin, EdgeClass, Event};
 use phiscope_ir::{Block, Edge, Function, Trace};
 
 use super::order;
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Script, Telling, say};
+use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Script, Tables, Telling, say};
 use crate::timeline::{History, Shared, Subject, Table, Time};
 
 const SCRIPT: Script = Script {
@@ -154,17 +154,20 @@ impl Narrator for Loops {
         }
     }
 
-    fn key_sentence(&self, frame: &Frame, event: Event) -> Option<Vec<Piece>> {
+    fn key_telling(&self, frame: &Frame, event: Event) -> Option<Telling> {
         let (Event::Header(header) | Event::Member { header, .. }) = event else { return None };
         let template = "An edge leads back to {0} from a block that it dominates, so {0} is the header of a loop. That loop is {1}.";
-        Some(say!(frame.story, template, header, frame.story.list(self.body(header, frame.time).into_iter())))
+        let sentence = say!(frame.story, template, header, frame.story.list(self.body(header, frame.time).into_iter()));
+        let mut back_edges = frame.function().incoming(header).to_vec();
+        back_edges.retain(|&edge| self.edge_class[edge].last() == Some(EdgeClass::Back));
+        Some(Telling::new(2, sentence).at(header).edges(&back_edges))
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![frame.table("Natural loops", &["Block", "In the loop of", "Heads the loop of"], |block| {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![tables.of_blocks("Natural loops", &["Block", "In the loop of", "Heads the loop of"], |block| {
             vec![
                 frame.cell(self.loop_parent[block].at(frame.time)),
-                frame.set(self.body(block, frame.time).into_iter()),
+                tables.set(self.body(block, frame.time).into_iter()),
             ]
         })]
     }

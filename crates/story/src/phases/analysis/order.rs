@@ -5,7 +5,7 @@ use cranelift_entity::SecondaryMap;
 use phiscope_engine::order::{Begin, Event};
 use phiscope_ir::{Block, Edge, Function, Trace};
 
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Prompt, Script, Telling, say};
+use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Prompt, Script, Tables, Telling, say};
 use crate::timeline::{History, Shared, Subject, Time};
 
 const SCRIPT: Script = Script {
@@ -113,15 +113,15 @@ impl Narrator for Order {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
         let top = self.top.at(frame.time).flatten();
         let stack = std::iter::successors(top, |&block| self.parent[block]);
         let depth = top.map_or(0, |top| self.depth[top]);
         let finished = self.postorder.until(frame.time);
         let length = finished.len();
         vec![
-            frame.list("Search stack, top first", stack, depth),
-            frame.list("Reverse postorder", finished.rev(), length),
+            tables.list("Search stack, top first", stack, depth),
+            tables.list("Reverse postorder", finished.rev(), length),
         ]
     }
 

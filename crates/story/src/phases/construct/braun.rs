@@ -8,7 +8,7 @@ use phiscope_syntax::Slot;
 use rustc_hash::FxHashSet;
 
 use super::ending;
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Script, Telling, count, say};
+use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Script, Tables, Telling, count, say};
 use crate::timeline::{History, Shared, Subject, Table, Time, Tree};
 
 const LOOKUP: Script = Script {
@@ -258,15 +258,15 @@ impl Narrator for Lookups {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
         let function = frame.function();
         let show = |(var, name): (Var, Var)| {
             let is_own_version = function.name(name).variable == function.name(var).variable;
             if is_own_version { say!(frame.story, "{0}", name) } else { say!(frame.story, "{0}={1}", var, name) }
         };
-        vec![frame.table("What each block remembers", &["Block", "State", "Latest names"], |block| {
+        vec![tables.of_blocks("What each block remembers", &["Block", "State", "Latest names"], |block| {
             let names = self.latest_names(frame, block).into_iter().map(show);
-            vec![frame.cell(Some(self.state(frame, block))), frame.set(names)]
+            vec![frame.cell(Some(self.state(frame, block))), tables.set(names)]
         })]
     }
 

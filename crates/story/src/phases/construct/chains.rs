@@ -7,7 +7,7 @@ use phiscope_engine::walk::Event as WalkEvent;
 use phiscope_ir::{Block, Function, Op, Operand, Trace, Var};
 
 use super::walk;
-use crate::frame::{Arc, Badge, Frame, Narrator, NextChapter, Panel, Prompt, Script, Telling, say};
+use crate::frame::{Arc, Badge, Frame, Narrator, NextChapter, Panel, Prompt, Script, Tables, Telling, say};
 use crate::timeline::{Either, History, Shared, Subject, Table, Time};
 
 const CHAIN_ACCESSES: Script = Script {
@@ -104,15 +104,15 @@ impl Narrator for Accesses {
         Telling::new(1, say!(story, template, function.block_of(inst), var)).inst(inst, None)
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
         let word = |access| match access {
             Access::Read => "reads",
             _ if self.sparse => "assigns",
             Access::Kill => "kills",
             _ => "may write",
         };
-        vec![frame.table("Accesses", &["Block", "It"], |block| {
-            vec![frame.set(self.accesses[block].until(frame.time).map(word))]
+        vec![tables.of_blocks("Accesses", &["Block", "It"], |block| {
+            vec![tables.set(self.accesses[block].until(frame.time).map(word))]
         })]
     }
 

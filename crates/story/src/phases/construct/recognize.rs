@@ -4,7 +4,7 @@ use phiscope_engine::Pass;
 use phiscope_engine::recognize::{Begin, Kept};
 use phiscope_ir::{Function, Trace};
 
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Script, Telling, say};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Script, Tables, Telling, say};
 use crate::phases::blocks;
 use crate::timeline::{Shared, Subject, Time};
 
@@ -38,8 +38,8 @@ impl Narrator for Recognize {
         Telling::new(2, say!(frame.story, FINDING))
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![blocks::table(frame)]
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![blocks::table(frame, tables)]
     }
 
     fn is_key(&self, _: &Frame, _: Kept) -> bool {

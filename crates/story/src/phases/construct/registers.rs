@@ -2,10 +2,10 @@
 //! live at the entry and the exits.
 
 use phiscope_engine::registers::{Begin, Event};
-use phiscope_ir::{Function, Trace};
+use phiscope_ir::{Function, Trace, Var};
 
 use super::derivation;
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Script, Telling, say};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Script, Tables, Telling, say};
 use crate::timeline::{Shared, Subject, Time};
 
 const SCRIPT: Script = Script {
@@ -90,14 +90,17 @@ impl Narrator for Registers {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
         let Some(machine) = &frame.function().signature().machine else { return Vec::new() };
-        let row = |place: usize| {
+        let members = |class: usize| -> Vec<Var> {
             let registers = machine.registers.iter().zip(&frame.function().signature().registers);
-            let members: Vec<_> =
-                registers.filter(|(register, _)| register.class == place).map(|(_, &var)| var).collect();
-            vec![frame.cell(Some(machine.classes[place].name.as_str())), frame.set(members.into_iter())]
+            registers.filter(|(register, _)| register.class == class).map(|(_, &var)| var).collect()
         };
-        vec![frame.rows("Register classes", &["Class", "Registers"], machine.classes.len(), None, row)]
+        let row = |class: usize| {
+            vec![frame.cell(Some(machine.classes[class].name.as_str())), tables.set(members(class).into_iter())]
+        };
+        let has_named = |class| members(class).iter().map(|var| tables.relevance(var)).max().unwrap_or_default();
+        let classes = (0..machine.classes.len()).map(has_named);
+        vec![tables.of_topics("Register classes", &["Class", "Registers"], classes, row)]
     }
 }

@@ -88,6 +88,24 @@ fn unit(event: Event) -> Option<Unit> {
     }
 }
 
+/// All the phis that the edge leads to have their operands for it.
+fn tell_filled(frame: &Frame, edge: Edge) -> Telling {
+    let function = frame.function();
+    let (from, to) = frame.ends(edge);
+    let slot = Slot::Operand(function.edge(edge).position);
+    let names: Vec<Vec<Piece>> = function.phis(to).map(|phi| vec![frame.value_at(phi, slot)]).collect();
+    let template = match names.len() {
+        _ if !frame.is_in_tree(from) => "No run takes the edge from {0} to {1}, so what stands for it is {2}.",
+        1 => "When control comes from {0}, the φ in {1} takes {2}: the latest name at the end of {0}.",
+        _ => "When control comes from {0}, the φs in {1} take {2}: the latest names at the end of {0}.",
+    };
+    let sentence = say!(frame.story, template, from, to, frame.story.list(names.into_iter()));
+    let variables = function.phis(to).map(|phi| function.name(function.inst(phi).defs[0]).variable);
+    let mut telling = Telling::new(walk::FILL, sentence).at(to).edge(edge).related(function.phis(to));
+    telling.focus.taken = function.phis(to).map(|phi| (phi, slot)).collect();
+    telling.about(variables)
+}
+
 impl Narrator for Rename {
     type Event = Either<WalkEvent, Event>;
 
@@ -196,11 +214,11 @@ impl Narrator for Rename {
         matches!(event, Event::Param { .. }) || unit(event).is_some_and(|unit| Some(unit) != next)
     }
 
-    fn key_sentence(&self, frame: &Frame, event: Self::Event) -> Option<Vec<Piece>> {
+    fn key_telling(&self, frame: &Frame, event: Self::Event) -> Option<Telling> {
         let Either::Own(event) = event else { return None };
         let story = frame.story;
         let function = frame.function();
-        Some(match (event, unit(event)?) {
+        let sentence = match (event, unit(event)?) {
             (Event::Fold { .. }, _) => return None,
             (Event::Push { var, name, .. }, Unit::Line(inst)) if function.inst(inst).op == Op::Phi => {
                 let template = "The φ in {0} is an assignment to {1} like any other, so it gets a new name: {2}.";
@@ -217,17 +235,12 @@ impl Narrator for Rename {
                 };
                 say!(story, template, function.block_of(inst), frame.quote(inst))
             }
-            (_, Unit::Edge(edge)) => {
-                let (from, to) = frame.ends(edge);
-                let slot = Slot::Operand(function.edge(edge).position);
-                let names: Vec<Vec<Piece>> = function.phis(to).map(|phi| vec![frame.value_at(phi, slot)]).collect();
-                let template = match names.len() {
-                    1 => "When control comes from {0}, the φ in {1} takes {2}: the latest name at the end of {0}.",
-                    _ => "When control comes from {0}, the φs in {1} take {2}: the latest names at the end of {0}.",
-                };
-                say!(story, template, from, to, story.list(names.into_iter()))
-            }
-        })
+            (_, Unit::Edge(edge)) => return Some(tell_filled(frame, edge)),
+        };
+        // The line's last event is a part of what the sentence says, so the picture keeps its marks.
+        let mut telling = Telling { sentence, ..self.tell(frame, Either::Own(event)) };
+        telling.focus.var = frame.subject().var;
+        Some(telling)
     }
 
     fn badge(&self, frame: &Frame, block: Block) -> Badge {

@@ -3,12 +3,12 @@
 
 use phiscope_engine::Pass;
 use phiscope_engine::braun::{BeginRepair, BeginTentative, BeginUnite, Event};
-use phiscope_ir::{Block, Function, Trace};
+use phiscope_ir::{Block, Function, Inst, Trace};
 use phiscope_syntax::Slot;
 
 use super::braun::Lookups;
 use super::ending;
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Script, Telling, count, say};
+use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Script, Tables, Telling, count, say};
 use crate::timeline::{Shared, Subject, Time};
 
 const LOOKUP: Script = Script {
@@ -82,12 +82,11 @@ impl Repair {
         Panel::List { title: "Redefined", items, length }
     }
 
-    fn union_find(&self, frame: &Frame) -> Panel {
+    fn union_find(&self, frame: &Frame, tables: &Tables) -> Panel {
         let function = frame.function();
         let phis = &self.lookups.phis;
-        let focus = frame.telling().focus.inst;
-        let current = phis.iter().position(|&phi| Some(phi) == focus);
-        frame.rows("Union-find", &["φ", "In", "Parent", "Root"], phis.len(), current, |place| {
+        let relevance = |phi: &Inst| tables.relevance(phi).max(tables.relevance(&function.inst(*phi).defs[0]));
+        tables.of_topics("Union-find", &["φ", "In", "Parent", "Root"], phis.iter().map(relevance), |place| {
             let name = function.inst(phis[place]).defs[0];
             vec![
                 frame.cell(Some(name)),
@@ -165,10 +164,10 @@ impl Narrator for Repair {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
         match self.stage {
-            Stage::Lookup | Stage::Fill => [vec![self.redefined(frame)], self.lookups.panels(frame)].concat(),
-            Stage::Unite => vec![self.union_find(frame)],
+            Stage::Lookup | Stage::Fill => [vec![self.redefined(frame)], self.lookups.panels(frame, tables)].concat(),
+            Stage::Unite => vec![self.union_find(frame, tables)],
         }
     }
 

@@ -77,6 +77,11 @@ pub(super) fn origin(frame: &Frame, walk: Walk, var: Var, here: Block, verb: &st
     Some(say!(frame.story, template, top.value, top.block, verb))
 }
 
+/// Whether this phase's walk has a block still to enter.
+pub(in crate::phases) fn goes_on(frame: &Frame) -> bool {
+    frame.shared.last_entered.changed_between(frame.time, frame.chapter.steps.end as Time - 1)
+}
+
 /// The step that takes `value` off the stack of `var`.
 pub(super) fn pop(frame: &Frame, walk: Walk, var: Var, value: Operand) -> Telling {
     let story = frame.story;
@@ -86,6 +91,10 @@ pub(super) fn pop(frame: &Frame, walk: Walk, var: Var, value: Operand) -> Tellin
         say!(story, ", which uncovers {0}.", below.value)
     });
     let done = if walk == Walk::Dominators { "all that it dominates" } else { "all that the walk reached from it" };
-    let template = "{0} and {1} are done. No other block is sure to have its value of {2}, so {3} is popped{4}";
+    let template = if goes_on(frame) {
+        "{0} and {1} are done. The blocks that are left may run without its value of {2}, so {3} is popped{4}"
+    } else {
+        "{0} and {1} are done, and the walk is on its way out. So {3}, its value of {2}, is popped{4}"
+    };
     Telling::new(POP, say!(story, template, block, done, var, value, ending))
 }

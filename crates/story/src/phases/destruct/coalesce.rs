@@ -4,7 +4,7 @@
 use phiscope_engine::leave::{BeginCoalesce, Event, Reason};
 use phiscope_ir::{Function, Inst, Trace, Var};
 
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Telling, excerpt, plain, say};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Prompt, Relevance, Script, Tables, Telling, say};
 use crate::timeline::{History, Shared, Subject, Time};
 
 const SCRIPT: Script = Script {
@@ -113,13 +113,15 @@ impl Narrator for Coalesce {
         matches!(event, Event::Join { copy: Some(_), .. } | Event::Apart { copy: Some(_), .. })
     }
 
-    fn key_sentence(&self, frame: &Frame, event: Event) -> Option<Vec<Piece>> {
-        let Event::Join { gone, kept, .. } = event else { return None };
+    fn key_telling(&self, frame: &Frame, event: Event) -> Option<Telling> {
+        let Event::Join { copy: Some(copy), gone, kept } = event else { return None };
         let template = "{0} and {1} never hold different values that are both needed. So they become one name, {1}, and the copy between them does nothing.";
-        Some(say!(frame.story, template, gone, kept))
+        let mut telling = Telling::new(4, say!(frame.story, template, gone, kept));
+        telling.focus.var = Some(kept);
+        Some(telling.at(frame.function().block_of(copy)).inst(copy, None))
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
         let names = frame.watched();
         let bar = |(&var, side): (&Var, &str)| {
             let name = frame.story.name(var);
@@ -133,12 +135,14 @@ impl Narrator for Coalesce {
                 Some(Reason::Interfere { .. }) => "interfere",
                 Some(_) => "kept apart",
             };
-            vec![frame.set(pair.into_iter()), frame.cell(Some(outcome))]
+            vec![tables.set(pair.into_iter()), frame.cell(Some(outcome))]
         };
-        let length = self.pairs.until(frame.time).len();
+        let relevance = |(pair, _): ([Var; 2], _)| {
+            if pair.iter().all(|name| tables.focus.names.contains(name)) { Relevance::Current } else { Relevance::None }
+        };
         vec![
             Panel::List { title: "Live ranges", items: bars, length: names.len() },
-            frame.rows("Pairs of names", &["Names", "Outcome"], length, length.checked_sub(1), row),
+            tables.growing("Pairs of names", &["Names", "Outcome"], self.pairs.until(frame.time).map(relevance), row),
         ]
     }
 
@@ -175,7 +179,7 @@ fn tell_apart(frame: &Frame, copy: Option<Inst>, [a, b]: [Var; 2], reason: Reaso
     let template = [opening, why].concat();
     let line = if copy.is_some() { 3 } else { 5 };
     if let Reason::Interfere { inst, assigned } = reason {
-        let code = excerpt(&plain(&frame.line(inst).pieces));
+        let code = frame.quote(inst);
         let other = if assigned == a { b } else { a };
         return Telling::new(line, say!(frame.story, &template, a, b, code, assigned, other)).inst(inst, None);
     }

@@ -4,7 +4,7 @@ use phiscope_engine::leave::{BeginIsolate, Event, Site};
 use phiscope_ir::{Constraint, Edge, Function, Op, Trace};
 use phiscope_syntax::Slot;
 
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Prompt, Script, Telling, say, shape};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Prompt, Script, Tables, Telling, say, shape};
 use crate::timeline::{Shared, Subject, Time};
 
 const SCRIPT: Script = Script {
@@ -147,8 +147,8 @@ impl Narrator for Isolate {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![shape::table(frame)]
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![shape::table(frame, tables)]
     }
 
     fn edge_mark(&self, frame: &Frame, edge: Edge) -> (&'static str, bool) {

@@ -4,7 +4,7 @@ use phiscope_engine::Pass;
 use phiscope_engine::leave::{BeginSequence, Event};
 use phiscope_ir::{Function, Inst, Op, Trace, Var};
 
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Telling, say};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tables, Telling, say};
 use crate::timeline::{History, Shared, Subject, Table, Time};
 
 const SCRIPT: Script = Script {
@@ -104,7 +104,7 @@ impl Narrator for Sequence {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
         let current = self.current.at(frame.time);
         let copy = current.map(|inst| frame.function().inst(inst));
         let defs = copy.map_or(&[][..], |copy| copy.defs);
@@ -121,7 +121,7 @@ impl Narrator for Sequence {
             };
             vec![frame.cell(Some(to)), frame.cell(Some(from)), frame.cell(Some(state))]
         };
-        vec![frame.rows("Parallel copy", &["To", "From", "State"], defs.len(), None, row)]
+        vec![tables.of_topics("Parallel copy", &["To", "From", "State"], defs.iter().copied(), row)]
     }
 
     fn prompt(&self, _: &Frame, _: Event) -> Option<Prompt> {

@@ -6,7 +6,7 @@ use phiscope_ir::{Function, Inst, Op, Operand, Trace, Var};
 use phiscope_syntax::Slot;
 
 use super::ending;
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Telling, say};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tables, Telling, say};
 use crate::timeline::{History, Shared, Subject, Time};
 
 const SCRIPT: Script = Script {
@@ -125,9 +125,9 @@ impl Narrator for Copies {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        let length = self.aliases.until(frame.time).len();
-        vec![frame.rows("Copies", &["Name", "Is just"], length, length.checked_sub(1), |place| {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        let names = self.aliases.until(frame.time).map(|alias| alias.var);
+        vec![tables.growing("Copies", &["Name", "Is just"], names, |place| {
             let alias = self.aliases.get(place);
             vec![frame.cell(Some(alias.var)), frame.cell(Some(alias.source))]
         })]

@@ -6,7 +6,7 @@ use phiscope_engine::walk::Event as WalkEvent;
 use phiscope_ir::{Block, Function, Identity, Inst, Op, Operand, Trace};
 
 use super::ending;
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Telling, say};
+use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tables, Telling, say};
 use crate::phases::construct::walk;
 use crate::timeline::{Either, History, Shared, Subject, Time};
 
@@ -29,7 +29,6 @@ const SCRIPT: Script = Script {
 struct Entry {
     inst: Inst,
     below: Option<usize>,
-    height: usize,
 }
 
 #[derive(Default)]
@@ -66,9 +65,8 @@ impl Narrator for Numbering {
         match event {
             Either::Common(event) => walk::record(shared, now, event),
             Either::Own(Event::Entered(inst, _)) => {
-                let height = top.map_or(1, |top| self.entries[top].height + 1);
                 self.top.add(now, Some(self.entries.len()));
-                self.entries.push(Entry { inst, below: top, height });
+                self.entries.push(Entry { inst, below: top });
                 Some(Subject::inst(function, inst))
             }
             Either::Own(Event::Reused { inst, .. } | Event::Simplified { inst, .. }) => {
@@ -105,25 +103,22 @@ impl Narrator for Numbering {
             }
             Either::Own(Event::Forgot(block, entries)) => {
                 let values = if entries == 1 { "its value".to_owned() } else { format!("its {entries} values") };
-                let template = "{0} and all that it dominates are done. Other blocks can run without it, so the table forgets {1}.";
+                let template = if walk::goes_on(frame) {
+                    "{0} and all that it dominates are done. The blocks that are left can run without it, so the table forgets {1}."
+                } else {
+                    "{0} and all that it dominates are done. No block is left to reuse {1}, so the table is cleared on the way out."
+                };
                 Telling::new(6, say!(story, template, block, values))
             }
             Either::Own(_) => Telling::default(),
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        let top = self.top.at(frame.time).flatten();
-        let height = top.map_or(0, |top| self.entries[top].height);
-        let wanted = match frame.event() {
-            Some(Event::Entered(inst, _) | Event::Reused { earlier: inst, .. }) => Some(inst),
-            _ => None,
-        };
-        let current = wanted.and_then(|inst| self.down_from(top).position(|index| self.entries[index].inst == inst));
-        vec![frame.rows("Table of values, newest first", &["Computed", "In"], height, current, |place| {
-            let inst = self.down_from(top).nth(place).map(|index| self.entries[index].inst);
-            let block = inst.map(|inst| frame.function().block_of(inst));
-            vec![frame.cell(inst.map(|inst| frame.code_of(inst))), frame.cell(block)]
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        let entries = self.down_from(self.top.at(frame.time).flatten());
+        let insts: Vec<Inst> = entries.map(|index| self.entries[index].inst).collect();
+        vec![tables.of_topics("Table of values, newest first", &["Computed", "In"], insts.iter().copied(), |place| {
+            vec![frame.code_of(insts[place]), frame.cell(Some(frame.function().block_of(insts[place])))]
         })]
     }
 

@@ -5,7 +5,7 @@ use phiscope_engine::optimize::rounds::{Begin, Settled};
 use phiscope_ir::{Function, Trace};
 
 use super::ending;
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Telling, count, say};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tables, Telling, count, say};
 use crate::phases::blocks;
 use crate::timeline::{Shared, Subject, Time};
 
@@ -51,8 +51,8 @@ impl Narrator for Rounds {
         Telling::new(4, say!(frame.story, template, count(settled.rounds as usize, "round")))
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![blocks::table(frame)]
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![blocks::table(frame, tables)]
     }
 
     fn prompt(&self, _: &Frame, _: Settled) -> Option<Prompt> {

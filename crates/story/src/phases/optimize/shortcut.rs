@@ -3,7 +3,7 @@
 use phiscope_engine::optimize::shortcut::{Begin, Event};
 use phiscope_ir::{Function, Trace};
 
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Prompt, Script, Telling, say};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Prompt, Script, Tables, Telling, say};
 use crate::phases::blocks;
 use crate::timeline::{Shared, Subject, Time};
 
@@ -44,8 +44,8 @@ impl Narrator for Shortcut {
         Telling::new(2, say!(frame.story, template, event.block, event.target))
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![blocks::table(frame)]
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![blocks::table(frame, tables)]
     }
 
     fn is_key(&self, _: &Frame, _: Event) -> bool {

@@ -6,7 +6,7 @@ use phiscope_ir::{Block, Edge, Function, Trace};
 use phiscope_syntax::Slot;
 
 use super::scripts;
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Part, Script, Telling, count, say, shape};
+use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Part, Script, Tables, Telling, count, say, shape};
 use crate::timeline::{History, Shared, Subject, Table, Time};
 
 struct Reshape {
@@ -188,8 +188,8 @@ impl Narrator for Reshape {
         !matches!(event, Event::Pick(..) | Event::Decline(..) | Event::SideEntry(_) | Event::Shared { .. })
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![shape::table(frame)]
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![shape::table(frame, tables)]
     }
 
     fn badge(&self, frame: &Frame, block: Block) -> Badge {

@@ -3,7 +3,7 @@
 use phiscope_engine::exit::{Begin, Event};
 use phiscope_ir::{Function, Trace};
 
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Script, Telling, say};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Script, Tables, Telling, say};
 use crate::phases::blocks;
 use crate::timeline::{Shared, Subject, Time};
 
@@ -60,7 +60,7 @@ impl Narrator for Exit {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![blocks::table(frame)]
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![blocks::table(frame, tables)]
     }
 }

@@ -3,7 +3,7 @@
 use phiscope_engine::spill::{Begin, Event};
 use phiscope_ir::{Function, Trace};
 
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Script, Telling, say};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Script, Tables, Telling, say};
 use crate::phases::blocks;
 use crate::timeline::{Shared, Subject, Time};
 
@@ -55,7 +55,7 @@ impl Narrator for Spill {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![blocks::table(frame)]
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![blocks::table(frame, tables)]
     }
 }

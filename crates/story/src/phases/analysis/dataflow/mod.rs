@@ -1,76 +1,97 @@
 //! The iterative solver, with the table that courses fill in.
 
+mod numbers;
+mod sets;
 mod words;
 
-use std::ops::Range;
+use std::cell::OnceCell;
 
 use phiscope_engine::dataflow::{Begin, Cell, Event, Item, Problem};
 use phiscope_engine::{Iteration, Pass};
 use phiscope_ir::{Block, Function, Inst, Trace};
-use rustc_hash::FxHashMap;
 
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Telling, count, say};
+use crate::frame::{
+    Badge, Emphasis, Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tables, Tag, Telling, Tone, count, say,
+};
 use crate::timeline::{History, Shared, Subject, Table, Time};
+use numbers::Numbers;
+use sets::Sets;
 
-/// A set is spelled out up to this many members.
-const MEMBERS: usize = 10;
+/// A sentence spells out a set of this many members. The table has the larger ones.
+const SPELLED: usize = 6;
+/// A round's sentence names this many of the blocks that it has changed. More would not fit on the screen.
+const NAMED: usize = 3;
+/// The columns that a definition's number takes beside its line, as in `@12a`.
+const NUMBER_COLUMNS: usize = 4;
 
+#[derive(Default)]
 struct Solver {
     problem: Problem,
     iteration: Iteration,
-    /// The members of all sets, one set after another, and where the last set ends.
-    members: Vec<Item>,
-    stored: usize,
-    /// Where each cell's members start and end.
-    cells: FxHashMap<Cell, History<(usize, usize)>>,
+    sets: Sets,
+    numbers: OnceCell<Numbers>,
     queued: History<Block>,
     visits: History<Block>,
     visits_of: Table<Block, ()>,
     /// The blocks that have changed, and how many had by the end of each round.
     changed: History<Block>,
     rounds: History<usize>,
+    /// The steps from which changes are counted: the first guess, and the end of each round.
+    baselines: History<Time>,
     statements: History<Inst>,
 }
 
 impl Trace<Begin> for NextChapter<'_> {
     fn emit(&mut self, Begin { problem, iteration }: Begin) {
-        self.told_by(Solver {
-            problem,
-            iteration,
-            members: Vec::new(),
-            stored: 0,
-            cells: FxHashMap::default(),
-            queued: History::default(),
-            visits: History::default(),
-            visits_of: Table::default(),
-            changed: History::default(),
-            rounds: History::default(),
-            statements: History::default(),
-        });
+        self.told_by(Solver { problem, iteration, ..Solver::default() });
     }
 }
 
 impl Solver {
-    fn range(&self, cell: Cell, time: Time) -> Option<Range<usize>> {
-        self.cells.get(&cell)?.at(time).map(|(start, end)| start..end)
+    fn numbers(&self, frame: &Frame) -> &Numbers {
+        self.numbers.get_or_init(|| Numbers::new(frame))
     }
 
-    fn members(&self, cell: Cell, time: Time) -> &[Item] {
-        &self.members[self.range(cell, time).unwrap_or_default()]
-    }
-
+    /// Some members as a part of a sentence.
     fn spell(&self, frame: &Frame, items: &[Item]) -> Vec<Piece> {
-        if items.is_empty() {
-            return say!(frame.story, "∅");
+        let story = frame.story;
+        match items.len() {
+            0 => say!(story, "∅"),
+            size if size > SPELLED => say!(story, "a set of {0}", count(size, words::noun(self.problem))),
+            _ => {
+                let members = items.iter().map(|&item| words::item(frame, self.numbers(frame), item));
+                say!(story, "{0}{1}{2}", "{", story.join(members, ", ", ", ", SPELLED), "}")
+            }
         }
-        let spelled = items.iter().map(|&item| words::item(frame, item));
-        let members = frame.story.join(spelled, ", ", ", ", MEMBERS);
-        say!(frame.story, "{0}{1}{2}", "{", members, "}")
     }
 
-    /// Empty if the cell has no set yet.
     fn set(&self, frame: &Frame, cell: Cell) -> Vec<Piece> {
-        self.range(cell, frame.time).map_or(Vec::new(), |range| self.spell(frame, &self.members[range]))
+        self.spell(frame, self.sets.at(cell, frame.time).unwrap_or_default())
+    }
+
+    /// The step since which the table marks what has changed: the start of the round, or with a worklist the step before.
+    fn baseline(&self, frame: &Frame) -> Time {
+        let before = frame.time.saturating_sub(1);
+        match self.baselines.at(before) {
+            Some(baseline) if self.iteration == Iteration::RoundRobin => baseline,
+            Some(_) => before,
+            None => frame.time,
+        }
+    }
+
+    /// The whole set, with what has changed in it marked. It is empty if the cell has no set yet.
+    fn cell(&self, frame: &Frame, tables: &Tables, cell: Cell) -> Vec<Piece> {
+        if self.sets.at(cell, frame.time).is_none() {
+            return Vec::new();
+        }
+        // Available expressions are only ever lost, so a cell's first set gains nothing.
+        let is_first = self.problem == Problem::Available && self.sets.at(cell, self.baseline(frame)).is_none();
+        let is_solved_for = matches!(cell, Cell::In(_) | Cell::Out(_));
+        let since = if is_solved_for && !is_first { self.baseline(frame) } else { frame.time };
+        match self.sets.changes(cell, since, frame.time) {
+            members if members.is_empty() => say!(frame.story, "∅"),
+            members => tables.members(members.into_iter(), |item| words::item(frame, self.numbers(frame), item)),
+        }
     }
 
     /// What the block is given, and what it passes on.
@@ -86,39 +107,44 @@ impl Solver {
         let story = frame.story;
         let function = frame.function();
         let is_backward = self.problem == Problem::Live;
-        let edges = if is_backward { function.outgoing(block) } else { function.incoming(block) };
+        let mut edges = if is_backward { function.outgoing(block) } else { function.incoming(block) }.to_vec();
+        edges.retain(|&edge| frame.dominance().reach(frame.source(edge)) > 0);
         let neighbours =
             story.list(edges.iter().map(|&edge| if is_backward { frame.target(edge) } else { frame.source(edge) }));
         let [given, passed] = self.sides(block);
         let template = words::equations(self.problem, !edges.is_empty());
         let equations = say!(story, template, block, neighbours, self.set(frame, given), self.set(frame, passed));
 
-        let old = self.members(passed, frame.time - 1);
-        let new = self.members(passed, frame.time);
-        let only_in = |these: &[Item], those: &[Item]| -> Vec<Item> {
-            these.iter().copied().filter(|item| !those.contains(item)).take(MEMBERS + 1).collect()
+        let changes = self.sets.changes(passed, frame.time - 1, frame.time);
+        let changed: Vec<Item> = changes.iter().filter(|each| each.1 != Emphasis::Plain).map(|each| each.0).collect();
+        let template = match self.problem {
+            _ if !has_changed => "{0} That is no change.",
+            Problem::Available if changed.len() > SPELLED => {
+                "{0} It has lost the {2} that are struck out in the table."
+            }
+            Problem::Available => "{0} It has lost {1}.",
+            _ if changed.len() == changes.len() => "{0} All of that is new.",
+            _ if changed.len() > SPELLED => "{0} The {2} that are new are marked in the table.",
+            _ => "{0} What is new is {1}.",
         };
-        let sentence = match self.problem {
-            _ if !has_changed => say!(story, "{0} That is no change.", equations),
-            Problem::Available => say!(story, "{0} It has lost {1}.", equations, self.spell(frame, &only_in(old, new))),
-            _ if old.is_empty() => say!(story, "{0} All of that is new.", equations),
-            _ => say!(story, "{0} What is new is {1}.", equations, self.spell(frame, &only_in(new, old))),
-        };
-        let mut telling = Telling::new(words::TRANSFER_LINE, sentence);
-        telling.focus.edges = edges.to_vec();
-        telling
+        let sentence = say!(story, template, equations, self.spell(frame, &changed), changed.len());
+        Telling::new(words::TRANSFER_LINE, sentence).edges(&edges)
     }
 
     fn tell_round(&self, frame: &Frame, round: u32, changes: u32) -> Telling {
         let story = frame.story;
-        let earlier = self.rounds.at(frame.time - 1).unwrap_or(0);
-        let sentence = if changes == 0 {
-            say!(story, "Round {0} has changed nothing. Every equation holds, so the sets are final.", round)
-        } else {
-            let template = "Round {0} has changed {1}. Other blocks read those sets, so there must be another round.";
-            say!(story, template, round, story.list(self.changed.tail(earlier, frame.time)))
+        let changed = self.changed.tail(self.rounds.at(frame.time - 1).unwrap_or(0), frame.time);
+        let blocks = match changed.len() {
+            number if number > NAMED => say!(story, "{0}", count(number, "block")),
+            _ => story.list(changed),
         };
-        Telling::new(words::LOOP_LINE, sentence)
+        let template = match changes {
+            0 => "Round {0} has changed nothing that a block passes on. Every equation holds, so the sets are final.",
+            _ => {
+                "Round {0} has changed what is passed on by {1}, as the table marks. One change can cause another, so there must be another round."
+            }
+        };
+        Telling::new(words::LOOP_LINE, say!(story, template, round, blocks))
     }
 }
 
@@ -129,15 +155,21 @@ impl Narrator for Solver {
         words::script(self.problem, self.iteration)
     }
 
-    fn record(&mut self, _: &mut Shared, function: &Function, now: Time, event: Event) -> Option<Subject> {
+    fn record(&mut self, shared: &mut Shared, function: &Function, now: Time, event: Event) -> Option<Subject> {
         match event {
-            Event::Member(item) => self.members.push(item),
-            Event::Set(cell) => {
-                self.cells.entry(cell).or_default().add(now, (self.stored, self.members.len()));
-                self.stored = self.members.len();
-            }
+            Event::Member(item) => self.sets.add_member(item),
+            Event::Set(cell) => self.sets.store(now, cell),
             Event::Queue(block) => self.queued.add(now, block),
-            Event::Summary(block) => return Some(Subject::block(block)),
+            Event::Summary(block) => {
+                if self.problem == Problem::Reaching {
+                    shared.reserve_tag(block, NUMBER_COLUMNS);
+                }
+                return Some(Subject::block(block));
+            }
+            Event::Guess => {
+                self.baselines.add(now, now);
+                return Some(Subject::NONE);
+            }
             Event::Visit(block, has_changed) => {
                 self.visits.add(now, block);
                 self.visits_of[block].add(now, ());
@@ -148,6 +180,7 @@ impl Narrator for Solver {
             }
             Event::Round(..) => {
                 self.rounds.add(now, self.changed.all().len());
+                self.baselines.add(now, now);
                 return Some(Subject::NONE);
             }
             Event::Statement(inst) => {
@@ -183,36 +216,41 @@ impl Narrator for Solver {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        let sets = |cells: &[Cell]| cells.iter().map(|&cell| self.set(frame, cell)).collect::<Vec<_>>();
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        let sets = |cells: &[Cell]| cells.iter().map(|&cell| self.cell(frame, tables, cell)).collect::<Vec<_>>();
         let mut panels = Vec::new();
-        let length = self.statements.until(frame.time).len();
-        if length > 0 {
-            panels.push(frame.rows(
-                "Statements",
-                &["Statement", "Before", "After"],
-                length,
-                Some(length - 1),
-                |place| {
-                    let inst = self.statements.get(place);
-                    [vec![frame.quote(inst)], sets(&[Cell::Before(inst), Cell::After(inst)])].concat()
-                },
-            ));
+        if self.statements.at(frame.time).is_some() {
+            let statements = self.statements.until(frame.time);
+            panels.push(tables.growing("Statements", &["Statement", "Before", "After"], statements, |place| {
+                let inst = self.statements.get(place);
+                [vec![frame.quote(inst)], sets(&[Cell::Before(inst), Cell::After(inst)])].concat()
+            }));
         } else if self.iteration == Iteration::Worklist {
             let waiting = self.queued.tail(self.visits.until(frame.time).len(), frame.time);
             let length = waiting.len();
-            panels.push(frame.list("Worklist", waiting, length));
+            panels.push(tables.list("Worklist", waiting, length));
         }
 
-        if self.visits.at(frame.time).is_some() || self.problem == Problem::Constants {
-            let solution = |block| sets(&[Cell::In(block), Cell::Out(block)]);
-            panels.push(frame.table("In and out", &["Block", "In", "Out"], solution));
-        }
-        if self.problem != Problem::Constants {
-            let summary = |block| sets(&[Cell::Gen(block), Cell::Kill(block)]);
-            panels.push(frame.table("Gen and kill", &["Block", "Gen", "Kill"], summary));
-        }
+        panels.push(if self.problem == Problem::Constants {
+            tables.of_blocks("In and out", &["Block", "In", "Out"], |block| sets(&[Cell::In(block), Cell::Out(block)]))
+        } else {
+            tables.of_blocks("In and out", &["Block", "Gen", "Kill", "In", "Out"], |block| {
+                sets(&[Cell::Gen(block), Cell::Kill(block), Cell::In(block), Cell::Out(block)])
+            })
+        });
         panels
+    }
+
+    fn tag(&self, frame: &Frame, inst: Inst) -> Option<Tag> {
+        let function = frame.function();
+        let has_number = self.problem == Problem::Reaching && frame.tag_columns(function.block_of(inst)) > 0;
+        // One that a pass has made goes by the name of its block, which is in the picture already.
+        let is_written = !function.inst(inst).defs.is_empty() && !function.inst(inst).span.is_empty();
+        (has_number && is_written).then(|| Tag::new(format!("@{}", self.numbers(frame).of(inst)), Tone::Open))
+    }
+
+    fn needs_wide_tables(&self) -> bool {
+        true
     }
 
     fn badge(&self, frame: &Frame, block: Block) -> Badge {

@@ -2,8 +2,8 @@
 
 use phiscope_engine::Iteration;
 use phiscope_engine::dataflow::{Item, Problem};
-use phiscope_syntax::Slot;
 
+use super::numbers::Numbers;
 use crate::frame::{Frame, Piece, Script, say};
 
 /// The lines of every problem's pseudocode.
@@ -40,7 +40,7 @@ pub(super) fn script(problem: Problem, iteration: Iteration) -> Script {
                 "  in[b] = ∪ out[predecessors]",
                 "  out[b] = gen ∪ (in[b] − kill)"
             ),
-            "A definition reaches a point if some path leads there from it without assigning the variable again. Each is written as its variable, @ and its line.",
+            "A definition reaches a point if some path leads there from it without assigning the variable again. Each is written as its variable, @ and the number that stands beside its line.",
         ),
         Problem::Live => (
             "Live variables",
@@ -104,7 +104,7 @@ pub(super) fn guess(problem: Problem) -> &'static str {
             "The first guess is that everything is available everywhere. The sets shrink only when a path proves that they must."
         }
         _ => {
-            "The first guess is that no variable has a value yet. One varies only when two paths disagree, or when it comes from outside."
+            "The first guess is that no variable has a value yet. One comes to vary when two paths disagree, or when nothing is known of its value."
         }
     }
 }
@@ -115,7 +115,7 @@ pub(super) fn equations(problem: Problem, has_neighbours: bool) -> &'static str 
         (Problem::Live, false) => "Nothing follows {0}, so its out is {2}. Then in = gen ∪ (out − kill) = {3}.",
         (Problem::Live, true) => "What is live into {1} is live out of {0}: {2}. Then in = gen ∪ (out − kill) = {3}.",
         (Problem::Constants, false) => {
-            "{0} is the entry, where all that comes from outside varies: {2}. Its code makes that {3}."
+            "{0} is the entry, where nothing is known yet, so its in is {2}. Its code makes that {3}."
         }
         (Problem::Constants, true) => {
             "{0} keeps the values on which all edges from {1} agree: {2}. Its code makes that {3}."
@@ -126,14 +126,21 @@ pub(super) fn equations(problem: Problem, has_neighbours: bool) -> &'static str 
     }
 }
 
-pub(super) fn item(frame: &Frame, item: Item) -> Vec<Piece> {
+/// What the members of the problem's sets are called.
+pub(super) fn noun(problem: Problem) -> &'static str {
+    match problem {
+        Problem::Reaching => "definition",
+        Problem::Live => "variable",
+        Problem::Available => "expression",
+        _ => "value",
+    }
+}
+
+pub(super) fn item(frame: &Frame, numbers: &Numbers, item: Item) -> Vec<Piece> {
     let story = frame.story;
     match item {
         Item::Definition(var, None) => say!(story, "{0}@entry", var),
-        Item::Definition(var, Some(inst)) => match frame.function().inst(inst).span {
-            span if span.is_empty() => say!(story, "{0}@{1}", var, frame.function().block_of(inst)),
-            span => say!(story, "{0}@{1}", var, story.line(span)),
-        },
+        Item::Definition(var, Some(inst)) => say!(story, "{0}@{1}", var, numbers.of(inst)),
         Item::Name(var) => say!(story, "{0}", var),
         Item::Expression(inst) => right_side(frame.code_of(inst)),
         Item::Value(var, Some(constant)) => say!(story, "{0}={1}", var, constant),
@@ -142,11 +149,11 @@ pub(super) fn item(frame: &Frame, item: Item) -> Vec<Piece> {
     }
 }
 
-/// What follows the equals sign of a line.
+/// What follows the equals sign of a line. Other lines may compute the same, so it quotes none of them.
 fn right_side(mut pieces: Vec<Piece>) -> Vec<Piece> {
-    let is_sign = |piece: &Piece| !matches!(piece.slot, Some(Slot::Def(_))) && piece.text.contains('=');
-    let Some(sign) = pieces.iter().position(is_sign) else { return pieces };
-    pieces.drain(..sign);
-    pieces[0].text = pieces[0].text.split_once('=').map_or("", |(_, rest)| rest.trim_start()).to_owned();
-    pieces
+    if let Some(sign) = pieces.iter().position(|piece| piece.text.contains('=')) {
+        pieces.drain(..sign);
+        pieces[0].text = pieces[0].text.split_once('=').map_or("", |(_, rest)| rest.trim_start()).to_owned();
+    }
+    pieces.into_iter().map(|piece| Piece { quotes: None, ..piece }).collect()
 }

@@ -4,7 +4,7 @@
 use phiscope_engine::dominators::fingers::Event;
 use phiscope_ir::{Block, Function};
 
-use crate::frame::{Badge, Frame, Narrator, Panel, Piece, Prompt, Script, Telling, count, say};
+use crate::frame::{Badge, Frame, Narrator, Panel, Prompt, Script, Tables, Telling, count, say};
 use crate::phases::analysis::order;
 use crate::timeline::{Shared, StepEvent, Subject, Time};
 
@@ -103,7 +103,7 @@ impl Narrator for Fingers {
                 let template = "{0} has a lower number than {1} ({3} < {4}), so it cannot be above {1} in the tree. Its finger moves up to {2}{5}";
                 let ending = if to == other { ", and the fingers meet." } else { "." };
                 let sentence = say!(story, template, from, other, to, number(from), number(other), ending);
-                Telling::new(6, sentence).edge(edge).point(to, "finger").point(other, "finger").tree_edge(from)
+                Telling::new(6, sentence).at(to).edge(edge).point(to, "finger").point(other, "finger").tree_edge(from)
             }
             Event::Assign { block, idom, before } => {
                 let met = has_used_fingers(frame, block);
@@ -132,7 +132,7 @@ impl Narrator for Fingers {
         }
     }
 
-    fn result(&self, frame: &Frame) -> Option<Vec<Piece>> {
+    fn result(&self, frame: &Frame) -> Option<Telling> {
         Some(super::result(frame))
     }
 
@@ -140,8 +140,8 @@ impl Narrator for Fingers {
         true
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![frame.table("Immediate dominators", &["Block", "Number", "idom"], |block| {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![tables.of_blocks("Immediate dominators", &["Block", "Number", "idom"], |block| {
             vec![frame.cell(frame.shared.number[block].at(frame.time)), frame.cell(frame.parent(block))]
         })]
     }

@@ -8,7 +8,7 @@ use phiscope_engine::DominatorMethod;
 use phiscope_engine::dominators::Begin;
 use phiscope_ir::Trace;
 
-use crate::frame::{Frame, NextChapter, Piece, say};
+use crate::frame::{Frame, NextChapter, Telling, say};
 use crate::timeline::Tree;
 
 impl Trace<Begin> for NextChapter<'_> {
@@ -23,17 +23,19 @@ impl Trace<Begin> for NextChapter<'_> {
 }
 
 /// The finished tree, with one of its edges as an example. That of a join says the most.
-fn result(frame: &Frame) -> Vec<Piece> {
+fn result(frame: &Frame) -> Telling {
     let story = frame.story;
     let function = frame.function();
     let edges = || function.blocks().iter().rev().filter_map(|&block| Some((frame.parent(block)?, block)));
     let idea = "This is the dominator tree. A block dominates another if every path from the entry to the other passes through it";
-    let example = match edges().find(|&(_, block)| function.incoming(block).len() > 1).or(edges().next()) {
-        Some((parent, block)) => {
-            say!(story, ", so whatever {0} assigns has been assigned by the time {1} runs.", parent, block)
-        }
-        None => say!(story, "."),
-    };
     let has_unreached = function.blocks().iter().any(|&block| !frame.is_in_tree(block));
-    say!(story, "{0}{1}{2}", idea, example, if has_unreached { " No path leads to the dim blocks." } else { "" })
+    let rest = if has_unreached { " No path leads to the dim blocks." } else { "" };
+    match edges().find(|&(_, block)| function.incoming(block).len() > 1).or(edges().next()) {
+        Some((parent, block)) => {
+            let template = "{0}, so whatever {1} assigns has been assigned by the time {2} runs.{3}";
+            let sentence = say!(story, template, idea, parent, block, rest);
+            Telling::new(None, sentence).at(block).point(parent, "idom").tree_edge(block)
+        }
+        None => Telling::new(None, say!(story, "{0}.{1}", idea, rest)),
+    }
 }

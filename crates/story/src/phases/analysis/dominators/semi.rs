@@ -5,7 +5,7 @@ use phiscope_engine::DominatorMethod;
 use phiscope_engine::dominators::semi::Event;
 use phiscope_ir::{Block, Edge, Function};
 
-use crate::frame::{Badge, Frame, Narrator, Panel, Piece, Script, Telling, say};
+use crate::frame::{Badge, Frame, Narrator, Panel, Script, Tables, Telling, say};
 use crate::phases::analysis::order;
 use crate::timeline::{Shared, Subject, Table, Time};
 
@@ -158,7 +158,7 @@ impl Narrator for Semidominators {
         }
     }
 
-    fn result(&self, frame: &Frame) -> Option<Vec<Piece>> {
+    fn result(&self, frame: &Frame) -> Option<Telling> {
         Some(super::result(frame))
     }
 
@@ -166,13 +166,13 @@ impl Narrator for Semidominators {
         true
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
         let headers: &[_] =
             if self.has_buckets { &["Block", "Semi", "idom", "Bucket"] } else { &["Block", "Semi", "idom"] };
-        vec![frame.table("Semidominators", headers, |block| {
+        vec![tables.of_blocks("Semidominators", headers, |block| {
             let mut cells = vec![frame.cell(self.semi[block].at(frame.time)), frame.cell(frame.parent(block))];
             if self.has_buckets {
-                cells.push(frame.set(self.waiting(frame, block).into_iter()));
+                cells.push(tables.set(self.waiting(frame, block).into_iter()));
             }
             cells
         })]

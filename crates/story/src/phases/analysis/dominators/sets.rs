@@ -3,7 +3,7 @@
 use phiscope_engine::dominators::sets::Event;
 use phiscope_ir::{Block, Function};
 
-use crate::frame::{Badge, Frame, Narrator, Panel, Piece, Script, Telling, say};
+use crate::frame::{Badge, Frame, Narrator, Panel, Script, Tables, Telling, say};
 use crate::phases::analysis::order;
 use crate::timeline::{Shared, Subject, Table, Time};
 
@@ -126,7 +126,7 @@ impl Narrator for Sets {
         }
     }
 
-    fn result(&self, frame: &Frame) -> Option<Vec<Piece>> {
+    fn result(&self, frame: &Frame) -> Option<Telling> {
         Some(super::result(frame))
     }
 
@@ -134,12 +134,12 @@ impl Narrator for Sets {
         true
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![frame.table("Dominator sets", &["Block", "idom", "Dominators"], |block| {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![tables.of_blocks("Dominator sets", &["Block", "idom", "Dominators"], |block| {
             let all = frame.shared.number[block].last().map(|_| "all");
             vec![
                 frame.cell(frame.parent(block)),
-                self.set(frame, block).map_or(frame.cell(all), |set| frame.set(set.iter().copied())),
+                self.set(frame, block).map_or(frame.cell(all), |set| tables.set(set.iter().copied())),
             ]
         })]
     }

@@ -4,7 +4,7 @@
 use phiscope_engine::frontiers::bottom_up::{Event, Outcome};
 use phiscope_ir::{Block, Function};
 
-use crate::frame::{Badge, Frame, Narrator, Panel, Piece, Script, Telling, say};
+use crate::frame::{Badge, Frame, Narrator, Panel, Script, Tables, Telling, say};
 use crate::timeline::{Shared, Subject, Table, Time};
 
 const SCRIPT: Script = Script {
@@ -80,7 +80,7 @@ impl Narrator for BottomUp {
         }
     }
 
-    fn result(&self, frame: &Frame) -> Option<Vec<Piece>> {
+    fn result(&self, frame: &Frame) -> Option<Telling> {
         Some(super::result(frame))
     }
 
@@ -88,11 +88,11 @@ impl Narrator for BottomUp {
         true
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![frame.table("Dominance frontiers", &["Block", "Local", "Passed up"], |block| {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![tables.of_blocks("Dominance frontiers", &["Block", "Local", "Passed up"], |block| {
             let local = self.local_frontier[block].until(frame.time);
             let passed_up = frame.shared.frontier[block].tail(local.len(), frame.time);
-            vec![frame.set(local), frame.set(passed_up)]
+            vec![tables.set(local), tables.set(passed_up)]
         })]
     }
 

@@ -7,7 +7,7 @@ use phiscope_engine::FrontierMethod;
 use phiscope_engine::frontiers::Begin;
 use phiscope_ir::Trace;
 
-use crate::frame::{Frame, NextChapter, Piece, say};
+use crate::frame::{Frame, NextChapter, Telling, say};
 
 const OPENING: &str = "A block's dominance frontier is where its dominance ends: the joins that it leads into but does not strictly dominate. A value that the block assigns first meets another value of its variable there.";
 
@@ -22,7 +22,7 @@ impl Trace<Begin> for NextChapter<'_> {
 }
 
 /// The finished frontiers, with one of their members as an example.
-fn result(frame: &Frame) -> Vec<Piece> {
+fn result(frame: &Frame) -> Telling {
     let blocks = frame.function().blocks().iter().rev();
     let member = |&block| Some((block, frame.shared.frontier[block].all().find(|&join| join != block)?));
     let idea = "A block's dominance frontier is where the paths through it first meet paths that came another way.";
@@ -31,8 +31,9 @@ fn result(frame: &Frame) -> Vec<Piece> {
     match examples.min_by_key(is_join) {
         Some((block, join)) => {
             let template = "{0} {2} is in the frontier of {1}: {1} leads towards it, but a run can also come to {2} without passing {1}.";
-            say!(frame.story, template, idea, block, join)
+            let telling = Telling::new(None, say!(frame.story, template, idea, block, join));
+            telling.at(block).point(join, "frontier").edges(frame.function().incoming(join))
         }
-        None => say!(frame.story, "{0} The table has the frontier of each block.", idea),
+        None => Telling::new(None, say!(frame.story, "{0} The table has the frontier of each block.", idea)),
     }
 }

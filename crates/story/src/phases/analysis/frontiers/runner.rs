@@ -4,7 +4,7 @@
 use phiscope_engine::frontiers::runner::Event;
 use phiscope_ir::{Block, Edge, Function};
 
-use crate::frame::{Badge, Frame, Narrator, Panel, Piece, Prompt, Script, Telling, say};
+use crate::frame::{Badge, Frame, Narrator, Panel, Prompt, Script, Tables, Telling, say};
 use crate::timeline::{Shared, Subject, Time};
 
 const SCRIPT: Script = Script {
@@ -88,7 +88,7 @@ impl Narrator for Runner {
         }
     }
 
-    fn result(&self, frame: &Frame) -> Option<Vec<Piece>> {
+    fn result(&self, frame: &Frame) -> Option<Telling> {
         Some(super::result(frame))
     }
 
@@ -96,9 +96,9 @@ impl Narrator for Runner {
         true
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![frame.table("Dominance frontiers", &["Block", "idom", "Frontier"], |block| {
-            vec![frame.cell(frame.parent(block)), frame.set(frame.shared.frontier[block].until(frame.time))]
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![tables.of_blocks("Dominance frontiers", &["Block", "idom", "Frontier"], |block| {
+            vec![frame.cell(frame.parent(block)), tables.set(frame.shared.frontier[block].until(frame.time))]
         })]
     }
 

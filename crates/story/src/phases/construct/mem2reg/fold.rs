@@ -3,7 +3,7 @@
 use phiscope_engine::mem2reg::fold::{Begin, Event, Reason};
 use phiscope_ir::{Function, Inst, Operand, Trace, Var};
 
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Script, Telling, count, say};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Script, Tables, Telling, count, say};
 use crate::timeline::{Shared, Subject, Time};
 
 const SCRIPT: Script = Script {
@@ -83,14 +83,14 @@ impl Narrator for Fold {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![frame.table("New φs", &["Block", "Placed for", "Still there"], |block| {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![tables.of_blocks("New φs", &["Block", "Placed for", "Still there"], |block| {
             let function = frame.function();
             let new = frame
                 .lines(block)
                 .filter(|line| line.is_phi && line.present && !line.struck && function.inst(line.inst).span.is_empty());
             let left: Vec<_> = new.map(|line| function.inst(line.inst).defs[0]).collect();
-            vec![frame.set(frame.shared.phis[block].until(frame.time)), frame.set(left.into_iter())]
+            vec![tables.set(frame.shared.phis[block].until(frame.time)), tables.set(left.into_iter())]
         })]
     }
 }

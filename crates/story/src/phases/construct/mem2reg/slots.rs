@@ -6,7 +6,7 @@ use phiscope_engine::mem2reg::slots::{Begin, Event, Obstacle};
 use phiscope_ir::{Function, Trace, Var};
 use rustc_hash::FxHashMap;
 
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Script, Telling, count, excerpt, plain, say};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Script, Tables, Telling, count, say};
 use crate::phases::construct::ending;
 use crate::timeline::{History, Shared, Subject, Time};
 
@@ -83,7 +83,7 @@ impl Narrator for Slots {
             }
             Event::Stays { slot, culprit, obstacle } => {
                 let Explanation { line, reason, .. } = explain(obstacle);
-                let culprit_text = excerpt(&plain(&frame.line(culprit).pieces));
+                let culprit_text = frame.quote(culprit);
                 let ty = function.name(slot).ty.map_or("", |ty| function.type_name(ty));
                 Telling::new(line, say!(story, &format!("{{0}} stays in memory: {reason}."), slot, culprit_text, ty))
                     .inst(culprit, None)
@@ -92,10 +92,10 @@ impl Narrator for Slots {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        let length = self.verdicts.all().len() - self.first;
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        let slots = self.verdicts.tail(self.first, Time::MAX).map(|(slot, _)| slot);
         let judged = self.verdicts.tail(self.first, frame.time).len();
-        vec![frame.rows("Stack slots", &["Slot", "Holds", "Verdict"], length, judged.checked_sub(1), |place| {
+        vec![tables.of_topics("Stack slots", &["Slot", "Holds", "Verdict"], slots, |place| {
             let (slot, obstacle) = self.verdicts.get(self.first + place);
             let ty = frame.function().name(slot).ty.map(|ty| frame.function().type_name(ty));
             let verdict = obstacle.map_or("promote", |obstacle| explain(obstacle).word);

@@ -6,7 +6,7 @@ use phiscope_engine::place::{self, Verdict};
 use phiscope_ir::{Block, Edge, Function, Trace};
 
 use super::{Placement, TITLE};
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Script, Telling, say};
+use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Script, Tables, Telling, say};
 use crate::timeline::{Either, History, Shared, Subject, Table, Time};
 
 const SCRIPT: Script = Script {
@@ -133,21 +133,21 @@ impl Narrator for Dj {
         }
     }
 
-    fn key_sentence(&self, frame: &Frame, event: Self::Event) -> Option<Vec<Piece>> {
+    fn key_telling(&self, frame: &Frame, event: Self::Event) -> Option<Telling> {
         let Either::Own(Event::Join { var, edge, root, verdict, .. }) = event else { return None };
-        Some(self.placement.decision(frame, var, frame.target(edge), root, verdict))
+        Some(Telling { line: Some(6), ..self.placement.decision(frame, var, frame.target(edge), root, verdict) })
     }
 
     fn speaks_of_tree(&self) -> bool {
         true
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
         let bank = self.bank(frame);
-        let table = frame.table("Levels and φs", &["Block", "Level", "φ for"], |block| {
-            vec![frame.cell(level(frame, block)), frame.set(frame.shared.phis[block].until(frame.time))]
+        let table = tables.of_blocks("Levels and φs", &["Block", "Level", "φ for"], |block| {
+            vec![frame.cell(level(frame, block)), tables.set(frame.shared.phis[block].until(frame.time))]
         });
-        vec![frame.list("Bank", bank.iter().copied(), bank.len()), table]
+        vec![tables.list("Bank", bank.iter().copied(), bank.len()), table]
     }
 
     fn badge(&self, frame: &Frame, block: Block) -> Badge {

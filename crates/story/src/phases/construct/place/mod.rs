@@ -7,7 +7,7 @@ mod worklist;
 use phiscope_engine::place::{Event, Verdict};
 use phiscope_ir::{Block, Var};
 
-use crate::frame::{Badge, Frame, Piece, Telling, say};
+use crate::frame::{Badge, Frame, Telling, say};
 use crate::timeline::{History, Shared, Subject, Table, Time};
 
 const TITLE: &str = "Place φ";
@@ -93,7 +93,7 @@ impl Placement {
     }
 
     /// Why `at` gets a phi or does not, in a sentence that stands alone. It is in the frontier of `because`.
-    fn decision(&self, frame: &Frame, var: Var, at: Block, because: Block, verdict: Verdict) -> Vec<Piece> {
+    fn decision(&self, frame: &Frame, var: Var, at: Block, because: Block, verdict: Verdict) -> Telling {
         let story = frame.story;
         let source = if has(frame, &self.assigns, because) { "{1} assigns {0}" } else { "values of {0} meet in {1}" };
         let meeting = if at == because {
@@ -109,7 +109,9 @@ impl Placement {
             _ => "Values of {0} meet in {2}. But {0} is not live there, so nothing would read a φ, and it gets none."
                 .to_owned(),
         };
-        say!(story, &template, var, because, at)
+        let mut telling = Telling::new(None, say!(story, &template, var, because, at)).at(at);
+        telling.focus.var = Some(var);
+        if let Verdict::Placed(phi) = verdict { telling.inst(phi, None) } else { telling }
     }
 
     fn badge(&self, frame: &Frame, block: Block) -> Badge {

@@ -6,7 +6,7 @@ use phiscope_engine::place::{self, Verdict};
 use phiscope_ir::{Block, Function, Trace};
 
 use super::{Placement, TITLE, has};
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Telling, say};
+use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Prompt, Script, Tables, Telling, say};
 use crate::timeline::{Either, Shared, Subject, Time};
 
 const MAXIMAL: Script = Script {
@@ -164,24 +164,24 @@ impl Narrator for Worklist {
         }
     }
 
-    fn key_sentence(&self, frame: &Frame, event: Self::Event) -> Option<Vec<Piece>> {
+    fn key_telling(&self, frame: &Frame, event: Self::Event) -> Option<Telling> {
         let Either::Own(Event::Join { var, at, because, verdict, .. }) = event else { return None };
-        Some(self.placement.decision(frame, var, at, because, verdict))
+        Some(Telling { line: Some(4), ..self.placement.decision(frame, var, at, because, verdict) })
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        let phis = |block: Block| frame.set(frame.shared.phis[block].until(frame.time));
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        let phis = |block: Block| tables.set(frame.shared.phis[block].until(frame.time));
         if self.form == Form::Maximal {
-            return vec![frame.table("φs", &["Block", "Edges in", "φ for"], |block| {
+            return vec![tables.of_blocks("φs", &["Block", "Edges in", "φ for"], |block| {
                 vec![frame.cell(Some(frame.function().incoming(block).len())), phis(block)]
             })];
         }
         let waiting = self.placement.waiting(frame);
         let length = waiting.len();
-        let table = frame.table("Frontiers and φs", &["Block", "Frontier", "φ for"], |block| {
-            vec![frame.set(frame.shared.frontier[block].all()), phis(block)]
+        let table = tables.of_blocks("Frontiers and φs", &["Block", "Frontier", "φ for"], |block| {
+            vec![tables.set(frame.shared.frontier[block].all()), phis(block)]
         });
-        vec![frame.list("Worklist", waiting, length), table]
+        vec![tables.list("Worklist", waiting, length), table]
     }
 
     fn badge(&self, frame: &Frame, block: Block) -> Badge {

@@ -7,7 +7,9 @@ use phiscope_engine::Pass;
 use phiscope_engine::optimize::dce::{Begin, Event, Reason};
 use phiscope_ir::{Function, Inst, Op, Trace, Var};
 
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tag, Telling, Tone, count, plain, say};
+use crate::frame::{
+    Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tables, Tag, Telling, Tone, count, plain, say,
+};
 use crate::timeline::{History, Queue, Shared, Subject, Table, Time};
 
 const SCRIPT: Script = Script {
@@ -57,9 +59,9 @@ impl Marking {
         }
     }
 
-    fn table(&self, frame: &Frame) -> Panel {
-        let length = self.marked.until(frame.time).len();
-        frame.rows("Marked as useful", &["Instruction", "Because it"], length, length.checked_sub(1), |place| {
+    fn table(&self, frame: &Frame, tables: &Tables) -> Panel {
+        let marked = self.marked.until(frame.time).map(|(inst, _)| inst);
+        tables.growing("Marked as useful", &["Instruction", "Because it"], marked, |place| {
             let (inst, reason) = self.marked.get(place);
             let because = match reason {
                 Reason::Effect => say!(frame.story, "has an effect"),
@@ -180,10 +182,10 @@ impl Narrator for Marking {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
         let worklist = self.worklist.at(frame.time);
         let length = worklist.len();
-        vec![frame.list("Worklist", worklist.map(|inst| plain(&line(frame, inst))), length), self.table(frame)]
+        vec![tables.list("Worklist", worklist.map(|inst| plain(&line(frame, inst))), length), self.table(frame, tables)]
     }
 
     fn tag(&self, frame: &Frame, inst: Inst) -> Option<Tag> {

@@ -6,7 +6,7 @@ use phiscope_engine::optimize::prune::Event as PruneEvent;
 use phiscope_ir::{Block, Function, Inst, Trace};
 
 use super::Marking;
-use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Presence, Prompt, Script, Tag, Telling, say};
+use crate::frame::{Frame, Narrator, NextChapter, Panel, Piece, Presence, Prompt, Script, Tables, Tag, Telling, say};
 use crate::phases::optimize::ending;
 use crate::phases::optimize::prune::Prune;
 use crate::timeline::{Either, Shared, Subject, Time};
@@ -100,8 +100,8 @@ impl Narrator for Sweep {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![self.marking.table(frame)]
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![self.marking.table(frame, tables)]
     }
 
     fn tag(&self, frame: &Frame, inst: Inst) -> Option<Tag> {

@@ -6,7 +6,9 @@ use phiscope_engine::optimize::licm::hoist::{Begin, Event};
 use phiscope_ir::{Block, Function, Inst, Trace};
 
 use super::Invariants;
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tag, Telling, count, say};
+use crate::frame::{
+    Badge, Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tables, Tag, Telling, count, say,
+};
 use crate::timeline::{Shared, Subject, Time};
 
 const SCRIPT: Script = Script {
@@ -78,8 +80,8 @@ impl Narrator for Hoist {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        self.invariants.panels(frame)
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        self.invariants.panels(frame, tables)
     }
 
     fn badge(&self, frame: &Frame, block: Block) -> Badge {

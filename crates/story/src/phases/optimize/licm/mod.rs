@@ -7,7 +7,7 @@ use phiscope_engine::Pass;
 use phiscope_engine::optimize::licm::{Begin, Event, Obstacle, Verdict};
 use phiscope_ir::{Block, Function, Inst, Trace, Var};
 
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Prompt, Script, Tag, Telling, Tone, say};
+use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Prompt, Script, Tables, Tag, Telling, Tone, say};
 use crate::timeline::{History, Shared, Subject, Table, Time};
 
 const SCRIPT: Script = Script {
@@ -164,9 +164,9 @@ impl Narrator for Invariants {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        let length = self.judged.until(frame.time).len();
-        vec![frame.rows("Verdicts", &["Name", "Loop", "Verdict"], length, length.checked_sub(1), |place| {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        let judged = self.judged.until(frame.time).map(|(inst, _)| inst);
+        vec![tables.growing("Verdicts", &["Name", "Loop", "Verdict"], judged, |place| {
             let (inst, verdict) = self.judged.get(place);
             let (header, words) = match verdict {
                 Verdict::Leaves(header) => (header, "leaves"),
@@ -178,7 +178,7 @@ impl Narrator for Invariants {
                 Verdict::Stays(header, _) => (header, "stays: may fail"),
             };
             let names = frame.function().inst(inst).defs.iter().copied();
-            vec![frame.set(names), frame.cell(Some(header)), frame.cell(Some(words))]
+            vec![tables.set(names), frame.cell(Some(header)), frame.cell(Some(words))]
         })]
     }
 

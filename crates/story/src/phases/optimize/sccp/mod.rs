@@ -9,8 +9,8 @@ use phiscope_engine::{Pass, Propagation, Unseen};
 use phiscope_ir::{Block, Edge, Function, Inst, Op, Operand, Trace, Var};
 
 use crate::frame::{
-    Badge, Frame, Narrator, NextChapter, Panel, Piece, Presence, Prompt, Script, Tag, Telling, Tone, columns, plain,
-    say,
+    Badge, Frame, Narrator, NextChapter, Panel, Piece, Presence, Prompt, Relevance, Script, Tables, Tag, Telling, Tone,
+    columns, plain, say,
 };
 use crate::timeline::{History, Queue, Shared, Subject, Table, Time};
 
@@ -40,7 +40,7 @@ const SIMPLE: Script = Script {
         "    evaluate its uses that are reached",
         "  a branch queues all its arms",
     ],
-    opening: "Which names have the same value in every run? This search supposes that every branch can go either way, and gives up a constant when it meets a second value.",
+    opening: "Which names have the same value in every run? While it searches, this method supposes that every branch can go either way, and gives up a constant when it meets a second value. Only afterwards does it fold a branch whose test has turned out to be a constant.",
     ..CONDITIONAL
 };
 
@@ -120,16 +120,24 @@ impl Search {
     }
 
     /// The three levels, in the order in which the lattice is drawn, each with its names.
-    fn lattice(&self, frame: &Frame) -> Panel {
+    fn lattice(&self, frame: &Frame, tables: &Tables) -> Panel {
         let story = frame.story;
-        let first = frame.subject().var.map_or(0, |var| self.places[var] / NAMES_SHOWN * NAMES_SHOWN);
+        let first = tables.focus.var.map_or(0, |var| self.places[var] / NAMES_SHOWN * NAMES_SHOWN);
+        let mut shown: Vec<Var> = self.names.iter().copied().skip(first).take(NAMES_SHOWN).collect();
+        let is_elsewhere = |var: &&Var| self.names.get(self.places[**var]) == Some(*var) && !shown.contains(var);
+        let mentioned: Vec<Var> = tables.focus.names.iter().filter(is_elsewhere).copied().collect();
+        shown.extend(mentioned);
+
         let mut names: [Vec<Vec<Piece>>; 3] = Default::default();
-        for &var in self.names.iter().skip(first).take(NAMES_SHOWN) {
-            match self.level(frame, Operand::Name(var)) {
-                Level::Unseen => names[0].push(say!(story, "{0}", var)),
-                Level::Constant(value) => names[1].push(say!(story, "{0}={1}", var, value)),
-                Level::Varies => names[2].push(say!(story, "{0}", var)),
-            }
+        let mut relevances = [Relevance::None; 3];
+        for var in shown {
+            let (row, entry) = match self.level(frame, Operand::Name(var)) {
+                Level::Unseen => (0, say!(story, "{0}", var)),
+                Level::Constant(value) => (1, say!(story, "{0}={1}", var, value)),
+                Level::Varies => (2, say!(story, "{0}", var)),
+            };
+            names[row].push(entry);
+            relevances[row] = relevances[row].max(tables.relevance(&var));
         }
         let labels = [
             format!("{} not seen yet", self.level_tag(Level::Unseen).text),
@@ -142,9 +150,9 @@ impl Search {
             _ => ([2, 1, 0], &["Names only move up", ""]),
         };
         let title = if is_partial { "What is known of the names near this one" } else { "What is known" };
-        frame.rows(title, headers, order.len(), None, |place| {
+        tables.of_topics(title, headers, order.into_iter().map(|row| relevances[row]), |place| {
             let row = order[place];
-            vec![say!(story, "{0}", labels[row]), story.join(names[row].iter().cloned(), " ", " ", NAMES_SHOWN)]
+            vec![say!(story, "{0}", labels[row]), story.join(names[row].iter().cloned(), " ", " ", names[row].len())]
         })
     }
 }
@@ -214,24 +222,26 @@ impl Narrator for Search {
         let story = frame.story;
         let function = frame.function();
         match event {
-            Event::Input(var) => {
-                let template = "{0} has its value from outside the function, so it may be anything: it varies.";
-                Telling::new(None, say!(story, template, var))
-            }
+            Event::Input(var) => Telling::new(None, reasons::undefined(frame, var)),
             Event::Start => {
                 let template = "Every run starts in {0}, so that block is reached. The others stay dim until an edge into them is taken.";
                 Telling::new(3, say!(story, template, function.entry()))
             }
             Event::Take { edge, is_first } => {
                 let (from, to) = frame.ends(edge);
-                let template = if is_first {
-                    "A run can go from {0} to {1}. That is the first way into {1}, so all its code is evaluated."
-                } else if function.phis(to).next().is_some() {
-                    "A run can also go from {0} to {1}. That block has been reached before, so only its φs have something new to meet."
-                } else {
-                    "A run can also go from {0} to {1}. That block has been reached before, and has no φ, so nothing changes."
+                let arrival = match (self.propagation, is_first) {
+                    (Propagation::Simple, _) => "The edge from {0} to {1} counts as taken.",
+                    (_, true) => "A run can go from {0} to {1}.",
+                    (_, false) => "A run can also go from {0} to {1}.",
                 };
-                Telling::new(1, say!(story, template, from, to)).edge(edge)
+                let outcome = if is_first {
+                    " That is the first way into {1}, so all its code is evaluated."
+                } else if function.phis(to).next().is_some() {
+                    " That block has been reached before, so only its φs have something new to meet."
+                } else {
+                    " That block has been reached before, and has no φ, so nothing changes."
+                };
+                Telling::new(1, say!(story, &[arrival, outcome].concat(), from, to)).edge(edge)
             }
             Event::Revisit(var) => {
                 let template = "{0} has changed, so each use of it that can still change is evaluated again. No other instruction need be looked at.";
@@ -260,15 +270,15 @@ impl Narrator for Search {
         }
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
         let arrow = |edge| plain(&say!(frame.story, "{0} → {1}", frame.source(edge), frame.target(edge)));
         let edges = self.edges.at(frame.time);
         let changed = self.changed.at(frame.time);
         let lengths = [edges.len(), changed.len()];
         vec![
-            self.lattice(frame),
-            frame.list("Edges to follow", edges.map(arrow), lengths[0]),
-            frame.list("Names that changed", changed, lengths[1]),
+            self.lattice(frame, tables),
+            tables.list("Edges to follow", edges.map(arrow), lengths[0]),
+            tables.list("Names that changed", changed, lengths[1]),
         ]
     }
 

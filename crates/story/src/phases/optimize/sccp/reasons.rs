@@ -14,6 +14,23 @@ struct Arrival {
     level: Level,
 }
 
+/// Why a name that no instruction defines once and for all may be anything.
+pub(super) fn undefined(frame: &Frame, var: Var) -> Vec<Piece> {
+    let function = frame.function();
+    let variable = function.name(var).variable;
+    let is_assigned = || function.definitions().any(|def| function.name(def).variable == variable);
+    let template = if function.signature().params.contains(&var) {
+        "{0} is a parameter, so it may be anything: it varies."
+    } else if function.keeps_name(var) {
+        "{0} is a register that keeps its name, and has many values: it varies."
+    } else if is_assigned() {
+        "{0} stands for {1} before any line has assigned it. Nothing is known of that value, so it counts as varying."
+    } else {
+        "No line of the function assigns {0}. Nothing is known of its value, so it counts as varying."
+    };
+    say!(frame.story, template, var, variable)
+}
+
 pub(super) fn phi(search: &Search, frame: &Frame, phi: Inst, level: Level) -> Vec<Piece> {
     let story = frame.story;
     let function = frame.function();
@@ -26,7 +43,8 @@ pub(super) fn phi(search: &Search, frame: &Frame, phi: Inst, level: Level) -> Ve
         if search.is_taken(frame, edge) { arriving.push(arrival) } else { ignored.push(arrival) }
     }
 
-    let Level::Constant(constant) = level else { return varying_phi(frame, var, &arriving) };
+    let block = function.block_of(phi);
+    let Level::Constant(constant) = level else { return varying_phi(frame, block, var, &arriving) };
     let verb = if search.former_level(frame, var) == level { "stays" } else { "is" };
     let finding = match &arriving[..] {
         [Arrival { value: Operand::Name(only), .. }] => {
@@ -35,7 +53,15 @@ pub(super) fn phi(search: &Search, frame: &Frame, phi: Inst, level: Level) -> Ve
         [_] => say!(story, "Only {0} arrives, so {1} is {0}.", constant, var),
         _ if arriving.iter().all(|arrival| arrival.level == level) => {
             let blocks = story.list(arriving.iter().map(|arrival| arrival.from));
-            say!(story, "What comes from {0} is {1} each time, so {2} {3} {1}.", blocks, constant, var, verb)
+            say!(
+                story,
+                "What comes to {4} from {0} is {1} each time, so {2} {3} {1}.",
+                blocks,
+                constant,
+                var,
+                verb,
+                block
+            )
         }
         _ => {
             let template =
@@ -48,22 +74,26 @@ pub(super) fn phi(search: &Search, frame: &Frame, phi: Inst, level: Level) -> Ve
     }
     let blocks = story.join(ignored.iter().map(|arrival| arrival.from), ", ", " or ", 4);
     let values = story.list(ignored.iter().map(|arrival| arrival.value));
-    say!(story, "No run can come from {0} so far, so this φ ignores {1}. {2}", blocks, values, finding)
+    let template = match search.propagation {
+        Propagation::Simple => "The search has not come from {0} to {3} yet, so this φ ignores {1}. {2}",
+        _ => "No run can come from {0} to {3} so far, so this φ ignores {1}. {2}",
+    };
+    say!(story, template, blocks, values, finding, block)
 }
 
-fn varying_phi(frame: &Frame, var: Var, arriving: &[Arrival]) -> Vec<Piece> {
+fn varying_phi(frame: &Frame, block: Block, var: Var, arriving: &[Arrival]) -> Vec<Piece> {
     let story = frame.story;
     let is_other = |arrival: &&Arrival| arrival.level == Level::Varies && arrival.value != Operand::Name(var);
     if let Some(varying) = arriving.iter().find(is_other) {
-        let template = "{0} can come from {1}, and it may be anything. So {2} varies too.";
-        return say!(story, template, varying.value, varying.from, var);
+        let template = "{0} can come to {3} from {1}, and it may be anything. So {2} varies too.";
+        return say!(story, template, varying.value, varying.from, var, block);
     }
     let mut constants = arriving.iter().filter_map(|arrival| Some((arrival.level.constant()?, arrival.from)));
     match constants.next().and_then(|first| Some((first, constants.find(|other| other.0 != first.0)?))) {
         Some(((first, from), (second, other))) => {
             let template =
-                "This φ can get {0} from {1}, and {2} from {3}. Those differ, so {4} is no constant: it varies.";
-            say!(story, template, first, from, second, other, var)
+                "The φ in {5} can get {0} from {1}, and {2} from {3}. Those differ, so {4} is no constant: it varies.";
+            say!(story, template, first, from, second, other, var, block)
         }
         None => say!(story, "{0} is a register with many values, so it varies.", var),
     }
@@ -107,12 +137,18 @@ pub(super) fn branch(search: &Search, frame: &Frame, inst: Inst, edge: Option<Ed
     let known = known_operands(search, frame, inst);
     match (edge, varying_operand(search, frame, inst)) {
         (Some(edge), _) if known.is_empty() => {
-            say!(story, "{0} always goes to {1}, so only that edge can be taken.", code, frame.target(edge))
+            say!(
+                story,
+                "In {2}, {0} always goes to {1}, so only that edge can be taken.",
+                code,
+                frame.target(edge),
+                block
+            )
         }
         (Some(edge), _) => {
             let template =
-                "So far {0}, so {1} always goes to {2}. Only that edge can be taken, unless a value changes.";
-            say!(story, template, known, code, frame.target(edge))
+                "So far {0}, so {1} in {3} always goes to {2}. Only that edge can be taken, unless a value changes.";
+            say!(story, template, known, code, frame.target(edge), block)
         }
         _ if search.propagation == Propagation::Simple => {
             say!(

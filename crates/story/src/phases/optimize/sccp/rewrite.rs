@@ -1,13 +1,15 @@
 //! Putting the constants into the code. The picture keeps the marks that the search has left.
 
-use phiscope_engine::Pass;
 use phiscope_engine::optimize::Folding;
 use phiscope_engine::optimize::prune::Event as PruneEvent;
 use phiscope_engine::optimize::sccp::rewrite::{Begin, Event};
+use phiscope_engine::{Pass, Propagation};
 use phiscope_ir::{Block, Edge, Function, Inst, Trace};
 
 use super::Search;
-use crate::frame::{Badge, Frame, Narrator, NextChapter, Panel, Piece, Presence, Prompt, Script, Tag, Telling, say};
+use crate::frame::{
+    Badge, Frame, Narrator, NextChapter, Panel, Piece, Presence, Prompt, Script, Tables, Tag, Telling, say,
+};
 use crate::phases::optimize::ending;
 use crate::phases::optimize::prune::Prune;
 use crate::timeline::{Either, Shared, Subject, Time};
@@ -23,6 +25,19 @@ const SCRIPT: Script = Script {
         "remove the blocks that are cut off",
     ],
     opening: "Both worklists are empty, so what is known now holds in every run. The constants can take the places of their names, and what was never reached can go.",
+};
+
+const AFTER_SIMPLE: Script = Script {
+    credit: "Without the branches",
+    pseudocode: &[
+        "for each name that is a constant:",
+        "  give its uses the constant",
+        "for each branch on a constant:",
+        "  make it a jump",
+        "remove the blocks that are cut off",
+    ],
+    opening: "Both worklists are empty, so what is known now holds in every run. The constants can take the places of their names, and a branch on a constant can go.",
+    ..SCRIPT
 };
 
 struct Rewrite {
@@ -43,7 +58,7 @@ impl Narrator for Rewrite {
     const CLEARS_STRUCK_LINES: bool = true;
 
     fn script(&self) -> Script {
-        SCRIPT
+        if self.search.propagation == Propagation::Simple { AFTER_SIMPLE } else { SCRIPT }
     }
 
     fn record(&mut self, _: &mut Shared, function: &Function, now: Time, event: Self::Event) -> Option<Subject> {
@@ -58,11 +73,12 @@ impl Narrator for Rewrite {
         let story = frame.story;
         let (inst, value, folding) = match event {
             Either::Common(event) => {
-                return self.prune.tell(
-                    frame,
-                    event,
-                    "{0} goes to {2} in every run, so {1} needs no test: it just jumps there.",
-                );
+                let why_folded = if self.search.propagation == Propagation::Simple {
+                    "The search counted every edge out of {1}. But the test of {0} has turned out to be a constant, so {1} just jumps to {2}."
+                } else {
+                    "{0} goes to {2} in every run, so {1} needs no test: it just jumps there."
+                };
+                return self.prune.tell(frame, event, why_folded);
             }
             Either::Own(Event::Folded { inst, value, folding }) => (inst, value, folding),
             Either::Own(_) => {
@@ -89,8 +105,8 @@ impl Narrator for Rewrite {
         Telling::new(1, sentence).inst(shown, None)
     }
 
-    fn panels(&self, frame: &Frame) -> Vec<Panel> {
-        vec![self.search.lattice(frame)]
+    fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
+        vec![self.search.lattice(frame, tables)]
     }
 
     fn badge(&self, frame: &Frame, block: Block) -> Badge {
