@@ -46,7 +46,7 @@ test("a damaged, oversized or newer link gets a message", async ({ site, page })
     [VERSION_1.slice(0, 60), "damaged"],
     [`#v=1&p=${bomb}`, "over the size limit"],
     [`#v=1&p=${deflateSync("[1]").toString("base64url")}`, "damaged"],
-    ["#v=3&p=x", "newer"],
+    ["#v=4&p=x", "newer"],
   ]) {
     await page.goto(ADDRESS + link);
     await expect(page.getByRole("alert")).toContainText(words);

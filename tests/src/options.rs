@@ -108,5 +108,5 @@ fn a_later_pass_is_compared_on_what_the_earlier_ones_leave() {
     assert!(compare(source, "ssa,sccp,sccp").differences.is_empty());
 
     let useless = compare("i = 0\nL: i = i + 1\nif i < n goto L\nprint 1", "ssa,dce");
-    assert!(useless.differences.iter().any(|each| plain(&each.sentence).starts_with("dce keeps “i₃ = i₂ + 1”")));
+    assert!(useless.differences.iter().any(|each| plain(&each.sentence).starts_with("cautious keeps “i₃ = i₂ + 1”")));
 }

@@ -28,6 +28,26 @@ fn json(words: &str) -> Value {
 }
 
 #[test]
+fn a_flag_holds_for_each_pass_that_does_not_say_otherwise() {
+    // Appel's loop has two joins and three variables, of which two are assigned in it.
+    let phis = |words: &str| phiscope(&format!("opt LOOP {words}"), "").1.matches("phi(").count();
+    assert_eq!(phis("--passes ssa --form maximal"), 6);
+    assert_eq!(phis("--passes ssa(form=maximal)"), 6);
+    assert_eq!(phis("--passes ssa(form=minimal) --form maximal"), 4);
+
+    let (status, _, error) = phiscope("opt LOOP --passes ssa(form=prunned)", "");
+    assert!(status == 2 && error.contains("it is one of minimal, semi-pruned, pruned, maximal"), "{error}");
+}
+
+#[test]
+fn code_in_ssa_form_is_converted_again_only_when_the_pass_is_asked_for() {
+    let once = phiscope("opt LOOP --passes ssa", "").1;
+    assert!(phiscope("trace - --detail key", &once).1.contains("in SSA form already"));
+    assert!(phiscope("opt - --passes ssa", &once).1.contains("j.1.1"));
+    assert_eq!(phiscope("opt - --passes ssa --ssa-input keep", &once).1, once);
+}
+
+#[test]
 fn machine_derives_roles_and_opt_honours_them() {
     let tiny = "class general: rax, rdx\nadd d, s: d = d + s\nidiv s: rax = rax / s; rdx = rax % s\n";
     let roles = r#"{"instructions":[{"name":"add","in":["d","s"],"out":["d"],"same":["d"],"use":[],"def":[]},{"name":"idiv","in":["s"],"out":[],"same":[],"use":["rax"],"def":["rax","rdx"]}]}"#;

@@ -4,10 +4,10 @@
 use phiscope_engine::{Call, Setting};
 use yew::prelude::*;
 
+use super::calls::added_passes;
 use super::menu::Menu;
 use super::moment::Moment;
 use super::pipeline::{Place, Props};
-use super::rewrite::added_passes;
 use super::settings;
 use super::size::size_line;
 use crate::state::action::Action;

@@ -1,5 +1,6 @@
 //! Beside the two sides of a comparison: the choice of the second, what differs and why, and what each way costs.
 
+use gloo::utils::document;
 use phiscope_engine::{Call, Options, Rival, Setting};
 use phiscope_story::{Comparison, Difference, Mention, Run, Tally};
 use yew::prelude::*;
@@ -29,10 +30,13 @@ pub(crate) struct Props {
 pub(crate) fn Compare(Props { run, is_stale, rivalry, flags, clicked, send }: &Props) -> Html {
     let Some((call, rival)) = rivalry else { return Html::default() };
     let comparison = run.as_ref().and_then(|run| run.comparison.as_ref());
+    let title = call.pass.title();
+    let heading =
+        if rival.choosable.is_empty() { format!("{title}, in two ways") } else { format!("Compare {title} with") };
     html! {
         <div class="side compare">
             <section class="panel" aria-label="Compare with">
-                <div class="bar"><h2>{format!("Compare {} with", call.pass.title())}</h2></div>
+                <div class="bar"><h2>{heading}</h2></div>
                 if let Some(words) = rival.introduction {
                     <p class="prose intro">{words}</p>
                 } else {
@@ -83,7 +87,10 @@ fn difference_list(comparison: &Comparison, clicked: Option<usize>, send: &Callb
                 <button
                     class="difference"
                     aria-current={(clicked == Some(index)).then_some("true")}
-                    onclick={send.reform(move |_| Action::ShowDifference(index))}
+                    onclick={send.reform(move |_| {
+                        scroll_to_graphs();
+                        Action::ShowDifference(index)
+                    })}
                 >
                     {pieces(&difference.sentence, Mention::Nothing)}
                 </button>
@@ -106,6 +113,15 @@ fn difference_list(comparison: &Comparison, clicked: Option<usize>, send: &Callb
                 }
             </ul>
         </section>
+    }
+}
+
+/// On a narrow screen the list is below the graphs, which may have been scrolled away.
+fn scroll_to_graphs() {
+    if let Ok(Some(graphs)) = document().query_selector(".centre")
+        && graphs.get_bounding_client_rect().top() < 0.0
+    {
+        graphs.scroll_into_view();
     }
 }
 

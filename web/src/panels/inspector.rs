@@ -5,10 +5,10 @@ use phiscope_ir::{Block, Edge, Var};
 use phiscope_story::{Bench, Mention, Offer, Request, Selection};
 use yew::prelude::*;
 
+use super::calls::{added_passes, own_calls};
 use super::choice::{Choice, Item, shortlist, with_blank};
 use super::mention::{pieces, with_code};
 use super::moment::Moment;
-use super::rewrite::{added_passes, own_calls};
 use crate::state::action::Action;
 use crate::state::toggle;
 

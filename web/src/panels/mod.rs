@@ -21,6 +21,7 @@ pub(crate) mod share;
 pub(crate) mod splitter;
 pub(crate) mod tree;
 
+mod calls;
 mod camera;
 mod chip;
 mod export;
@@ -37,7 +38,6 @@ mod picker;
 mod reading;
 mod recent;
 mod result;
-mod rewrite;
 mod rig;
 mod search;
 mod settings;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use phiscope_engine::Call;
 use phiscope_ir::Var;
-use phiscope_story::{Detail, Focus, Frame, Selection, Story, Telling};
+use phiscope_story::{Detail, Difference, Focus, Frame, Mention, Piece, Selection, Story, Telling};
 
 use crate::state::State;
 use crate::state::room::{Scene, Visit};
@@ -101,6 +101,21 @@ fn headings(shown: &Shown) -> Headings {
     Headings { own: own.to_owned(), twin: format!("Before {call}") }
 }
 
+/// The two sides have the same blocks, but each has names and lines of its own.
+fn tell_difference(difference: &Difference, side: usize) -> Telling {
+    let mut telling = Telling::default();
+    telling.sentence.clone_from(&difference.sentence);
+    if difference.side == side {
+        telling.focus.inst = Some(difference.inst);
+        return telling;
+    }
+    for piece in &mut telling.sentence {
+        let is_block = matches!(piece.mention, Mention::Block(_)) && piece.quotes.is_none();
+        *piece = Piece::new(&piece.text, if is_block { piece.mention } else { Mention::Nothing });
+    }
+    telling
+}
+
 impl Moment {
     /// What the viewer has picked, and what differs from the other side, are added to the step's own focus.
     fn new(shown: Shown, selection: &Selection, state: &State, follow: Option<Var>) -> Moment {
@@ -116,13 +131,11 @@ impl Moment {
         }
 
         let side = shown.side as usize;
-        let differences = shown.run.comparison.iter().flat_map(|comparison| &comparison.differences);
-        telling.focus.differing = differences.filter(|each| each.side == side).map(|each| each.inst).collect();
-        if let Some(clicked) = state.difference.and_then(|index| shown.run.comparison.as_ref()?.differences.get(index))
-        {
-            telling.focus.block = Some(clicked.block).filter(|&block| frame.function().has_block(block));
-            telling.focus.inst = Some(clicked.inst).filter(|_| clicked.side == side);
+        let differences = shown.run.comparison.as_ref().map_or(&[][..], |comparison| &comparison.differences);
+        if let Some(clicked) = state.difference.and_then(|index| differences.get(index)) {
+            telling = frame.illustrate(tell_difference(clicked, side));
         }
+        telling.focus.differing = differences.iter().filter(|each| each.side == side).map(|each| each.inst).collect();
         Moment { shown, telling: Rc::new(telling), shows_shape: state.is_editing, is_unmarked: false, follow, detail }
     }
 

@@ -5,13 +5,13 @@ use phiscope_story::{Outlook, Prospect, Request, addable_calls};
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::calls::{added_passes, own_calls};
 use super::chip::{pass_chip, program_chip};
 use super::lane::{use_current_in_view, use_kept_focus};
 use super::menu::beside;
 use super::moment::Moment;
 use super::moving::{self, Drag, Move};
 use super::picker::Picker;
-use super::rewrite::{added_passes, own_calls};
 use super::size::{Size, counting_note, sizes};
 use super::tools::tools;
 use crate::state::action::Action;

@@ -26,11 +26,10 @@ impl State {
         let has_rival = |call: &Call| call.rival(self.request.options, &Settings::new()).is_some();
         let pass = self.current_pass().or_else(|| calls.iter().position(has_rival)).unwrap_or(0);
         if !calls.get(pass).is_some_and(has_rival) {
-            self.notice = Some(why_not_compared(calls.get(pass), calls.iter().find(|call| has_rival(call))));
+            self.say_in_passing(why_not_compared(calls.get(pass), calls.iter().find(|call| has_rival(call))));
             return;
         }
 
-        self.notice = None;
         self.before_comparison = Some(self.bookmark());
         self.request.compare = Some(Compare { pass, chosen: Settings::new() });
         self.arrival = Some(Arrival::At(Bookmark::End));
@@ -52,7 +51,10 @@ impl State {
             return self.own_calls().iter().position(|call| call == refused);
         }
         let story = self.story()?;
-        let pass = (0..story.passes().len()).find(|&pass| story.steps_of(pass).contains(&self.step))?;
+        let pass = match self.arrival {
+            Some(Arrival::Pass(pass)) => pass,
+            _ => (0..story.passes().len()).find(|&pass| story.steps_of(pass).contains(&self.step))?,
+        };
         pass.checked_sub(self.added_passes()).filter(|&own| own < self.own_calls().len())
     }
 

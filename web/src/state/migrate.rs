@@ -35,7 +35,7 @@ impl Draft {
             has_machine: self.machine.is_some(),
             is_under_way: step > 0,
         };
-        let builder = Call::from(old.function.as_ref().map_or(Pass::Ssa, Pass::building_ssa));
+        let builder = Call::from(old.function.as_ref().map_or(Pass::default(), Pass::building_ssa));
         let mut calls = request.passes.take().unwrap_or_else(|| vec![builder.clone()]);
         if let Some(other) = self.compare.take() {
             let compare = old.comparison(options(&other, Options::default()), &mut calls, &builder);

@@ -159,6 +159,8 @@ pub(crate) struct State {
     /// What a slow run is doing.
     pub(crate) activity: Option<String>,
     pub(crate) notice: Option<String>,
+    /// Whether the notice is only about the last thing that the viewer did, and so goes when they do the next.
+    is_notice_passing: bool,
 }
 
 /// The version of the function that a selection refers to.
@@ -205,6 +207,9 @@ impl State {
 
         let order = self.order();
         let is_news = matches!(action, Action::Busy(..) | Action::Ran(..));
+        if !is_news && std::mem::take(&mut self.is_notice_passing) {
+            self.notice = None;
+        }
         self.change(action);
         // No new run will come to take the viewer where they are to go.
         if !is_news && was_settled && self.order() == order {
@@ -309,6 +314,11 @@ impl State {
         if let Some(story) = self.story() {
             self.step = story.bench(self.step).step;
         }
+    }
+
+    fn say_in_passing(&mut self, notice: String) {
+        self.notice = Some(notice);
+        self.is_notice_passing = true;
     }
 
     fn stop_editing(&mut self) {

@@ -25,7 +25,7 @@ pub(crate) fn added_passes(request: &Request) -> usize {
 impl State {
     /// The pass that builds SSA form in the language of the program.
     pub(crate) fn builder(&self) -> Pass {
-        self.story().map_or(Pass::Ssa, |story| Pass::building_ssa(story.function()))
+        self.story().map_or(Pass::default(), |story| Pass::building_ssa(story.function()))
     }
 
     pub(crate) fn own_calls(&self) -> Vec<Call> {
@@ -89,8 +89,9 @@ impl State {
     fn keep_with_values(&mut self, old: &Request) {
         if let Some(dropped) = follow_values(&self.text, old, &mut self.request).first() {
             let title = dropped.title();
-            self.notice =
-                Some(format!("“{title}” is removed, as the passes no longer make that value. Undo brings it back."));
+            self.say_in_passing(format!(
+                "“{title}” is removed, as the passes no longer make that value. Undo brings it back."
+            ));
         }
     }
 

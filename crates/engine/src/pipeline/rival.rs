@@ -115,7 +115,7 @@ pub(super) fn other_coalescing(own: &Call, flags: Options, _: &Settings) -> Riva
 
 pub(super) fn other_sweep(own: &Call, _: Options, _: &Settings) -> Rival {
     let keeps_loops = own.arguments.is_empty();
-    let mut titles = ["dce", "dce(loops)"].map(str::to_owned);
+    let mut titles = ["cautious", "aggressive"].map(str::to_owned);
     if !keeps_loops {
         titles.reverse();
     }
@@ -124,8 +124,8 @@ pub(super) fn other_sweep(own: &Call, _: Options, _: &Settings) -> Rival {
         contrast: Contrast::Swept,
         titles,
         introduction: Some(
-            "A loop that nothing depends on may still never end, so dce keeps it. dce(loops) supposes that it ends, and \
-             removes it.",
+            "A loop that nothing depends on may still never end, so the cautious way keeps it. The aggressive way \
+             supposes that it ends, and removes it.",
         ),
         choosable: &[],
     }

@@ -1,6 +1,6 @@
 //! Compare is of the current pass, and leaves the viewer's place as it found it.
 
-use phiscope_story::Comparison;
+use phiscope_story::{Comparison, plain};
 
 use super::tab::Tab;
 use super::{LOOP, TWO};
@@ -57,6 +57,8 @@ fn a_pass_with_one_way_says_so() {
         "“Reuse values” works in one way only, so it has nothing to be compared with. Go to “Build SSA” to compare that."
     );
     assert!(tab.state.twin.is_none() && tab.state.step == step);
+    tab.go_into(0);
+    assert_eq!(tab.state.notice, None);
 }
 
 #[test]
@@ -110,6 +112,7 @@ fn a_clicked_difference_is_what_both_pictures_show() {
     };
     let expected = [(Some(difference.block), Some(difference.inst)), (Some(difference.block), None)];
     assert_eq!((tab.state.step, foci(&tab)), (tab.state.last_step(), expected));
+    assert_eq!(tab.sentence(), plain(&difference.sentence));
     assert_eq!(foci(&tab.another(tab.link())), expected);
 
     tab.send(Action::Go(0));

@@ -28,7 +28,11 @@ use crate::pipeline::row::{Code, Job, Role, Row};
 use crate::reshape::{connect, duplicate, exit, jumps, merge, reducible, spill, split, unreachable, weights};
 use crate::{allocate, destruct, reshape};
 use expand::{conversions, optional, passes};
-use settings::*;
+use settings::{
+    ALGORITHM, ALLOCATOR, BLOCK_ORDER, CHILDREN, COALESCE, DOMINATORS, FIRST_VERSION, FOLD_COPIES, FORM, FRONTIERS,
+    ITERATION, PLACING_ALGORITHM, PROPAGATION, SETS, SLOT_FORM, SSA_INPUT, UNSEEN, WALK, places, places_by_frontiers,
+    renames_down_tree, walks_tree,
+};
 
 passes! {
     Ssa() {
