@@ -147,5 +147,5 @@ test("φs that need no copies add nothing to a chip's count, and the page says s
   await site.addPass("Optimize");
   await expect(chips(site)).toContainText(["50004 run", "50004 run", "50004 run"]);
   await site.press("Options of the program");
-  await expect(page.getByRole("group", { name: "Options of the program" })).toContainText("a φ counts as the copies");
+  await expect(page.getByRole("group", { name: "Options of the program" })).toContainText("A φ costs nothing");
 });

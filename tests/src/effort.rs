@@ -26,16 +26,24 @@ fn a_swap_that_has_gone_into_phis_still_costs_its_three_copies() {
 }
 
 #[test]
+fn a_copy_counts_until_a_pass_removes_it() {
+    let copying = "i = 0\nL: j = i\ni = j + 1\nif i < 10 goto L\nprint i\n";
+    for passes in ["ssa,propagate-copies", "ssa,out-of-ssa"] {
+        assert_eq!(counts(copying, passes), [Some(32), Some(32), Some(22)], "{passes}");
+    }
+}
+
+#[test]
 fn a_jump_counts_and_a_fall_through_does_not() {
     assert_eq!(counts("x = 1\ngoto A\nA: print x\n", "eliminate-jumps"), [Some(3), Some(2)]);
 }
 
 #[test]
-fn building_ssa_form_adds_no_work_to_any_example() {
+fn building_ssa_form_leaves_the_count_of_every_example_alone() {
     let mut counted = 0;
     for path in ["textbook", "pitfalls", "optimizations", "registers"].map(|folder| examples(folder, "tac")).concat() {
         if let [Some(before), after] = counts(&read(&path), "ssa")[..] {
-            assert!(after.is_some_and(|after| after <= before), "{}: {before}, then {after:?}", path.display());
+            assert_eq!(after, Some(before), "{}", path.display());
             counted += 1;
         }
     }

@@ -28,7 +28,7 @@ fn what_suits_depends_on_the_place() {
     assert_eq!(suggested(CONSTANT, "", 0)[0], ("ssa", "Places 1 φ".to_owned()));
     assert_eq!(ids(CONSTANT, "ssa", 0), ["control-dependence", "dataflow", "def-use"]);
     // Of the six instructions in SSA form, only the print is needed.
-    assert_eq!(suggested(CONSTANT, "ssa", 1)[0], ("sccp", "Removes 5 instructions".to_owned()));
+    assert_eq!(suggested(CONSTANT, "ssa", 1)[0], ("optimize", "Removes 5 instructions".to_owned()));
     assert!(ids(CONSTANT, "ssa", 1).contains(&"out-of-ssa"));
     assert!(!ids(CONSTANT, "ssa,dce", 1).contains(&"out-of-ssa"));
     assert!(!ids(CONSTANT, "def-use,ssa", 1).contains(&"def-use"));
@@ -40,7 +40,8 @@ fn what_suits_depends_on_the_place() {
 fn what_suits_depends_on_the_program() {
     assert_eq!(ids("A -> B, C\nB -> C\nC -> B, D\n", "ssa", 1)[0], "tail-duplicate");
     let invariant = "# ARGS: 5\nfunc main(n) {\ni = 0\nL: t = n * n\nprint t\ni = i + 1\nif i < 4 goto L\n}";
-    assert!(suggested(invariant, "ssa", 1).contains(&("licm", "Saves 3 instructions in a run".to_owned())));
+    let found = suggested(invariant, "ssa", 1);
+    assert!(found.contains(&("licm", "Saves 3 instructions in a run".to_owned())), "{found:?}");
     let slot = "define i32 @f() {\n  %x = alloca i32\n  store i32 1, ptr %x\n  %v = load i32, ptr %x\n  ret i32 %v\n}";
     assert_eq!(ids(slot, "", 0)[0], "mem2reg");
 }

@@ -35,7 +35,7 @@ pub(super) fn use_current_in_view<T: PartialEq + 'static>(strip: NodeRef, shown:
     });
 }
 
-/// What may scroll: the list of chips, or on a phone the whole strip.
+/// What may scroll: the list of chips, or in a narrow window the whole strip.
 fn lanes(strip: &NodeRef) -> impl Iterator<Item = Element> {
     dom::find(strip, "ol").into_iter().chain(strip.cast::<Element>())
 }

@@ -4,8 +4,8 @@ use phiscope_story::Run;
 use yew::prelude::*;
 
 /// How the instructions of a run are counted.
-pub(super) const COUNTING: &str = "“Run” counts what a machine would execute in this function: a φ counts as the copies \
-                                   that remain of it after leaving SSA form, and a jump as one instruction.";
+const COUNTING: &str = "“Run” counts what a machine would execute in this function, jumps included. A φ costs nothing, \
+                        unless leaving SSA form would make the run longer.";
 
 #[derive(Clone, Copy)]
 pub(super) struct Size {

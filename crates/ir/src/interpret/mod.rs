@@ -44,6 +44,8 @@ pub struct Finished {
     /// How many instructions it ran, as Bril's interpreter counts them: a phi is one, or else a `get` and its `set`s,
     /// and a fall-through is none. If a function is `counted`, these are only that one's.
     pub instructions: u64,
+    /// How many of those instructions stand for phis.
+    pub phis: u64,
     /// What the first function returned, as it would be printed.
     pub returned: Option<String>,
     /// How many allocations were never freed.
@@ -78,7 +80,9 @@ pub struct Interpreter<'a> {
     output: &'a mut dyn Write,
     step_limit: u64,
     steps: u64,
+    /// The instructions that have run, without those that stand for phis, and those that do.
     instructions: u64,
+    phis: u64,
     /// What a volatile register holds. It moves on with each print and each instruction of the machine that
     /// computes something. Only an optimization changes how many of those run.
     clock: i64,
@@ -103,6 +107,7 @@ impl<'a> Interpreter<'a> {
             step_limit,
             steps: 0,
             instructions: 0,
+            phis: 0,
             clock: 0,
             values: Vec::new(),
             callers: Vec::new(),
@@ -138,7 +143,8 @@ impl<'a> Interpreter<'a> {
         let returned = self.execute(function, &mut span).map_err(|fault| RunError { fault, span })?;
         Ok(Finished {
             steps: self.steps,
-            instructions: self.instructions,
+            instructions: self.instructions + self.phis,
+            phis: self.phis,
             returned: returned.map(|value| value.to_string()),
             leaks: self.heap.live(),
             taken: std::mem::take(&mut self.taken),
@@ -299,7 +305,7 @@ impl<'a> Interpreter<'a> {
         self.steps += self.in_flight.len() as u64;
         if self.counts(function) {
             let sets = if function.signature.has_shadows { count_sets(function, edge.from) } else { 0 };
-            self.instructions += (self.in_flight.len() + sets) as u64;
+            self.phis += (self.in_flight.len() + sets) as u64;
         }
         self.assign_in_flight(call, function.phis(edge.to).map(|phi| function.inst(phi).defs[0]));
         call.block = edge.to;

@@ -1,11 +1,10 @@
 //! How many instructions a function runs, before the passes and after each.
 //!
-//! The count is of what a machine would run. No machine has a phi, so code in SSA form is counted as it would be after
-//! leaving that form: a phi costs the copies that coalescing cannot remove, which is mostly none. To count each phi as
-//! an instruction would make building SSA form look like a loss, and to count none would make a swap look free. A jump
-//! is an instruction, and a fall-through is not.
-
-use std::borrow::Cow;
+//! The count is of what a machine would run. No machine has a phi, so phis count for nothing, unless the function would
+//! run more instructions after leaving SSA form: then that is its count. To count each phi as an instruction would make
+//! building SSA form look like a loss, and never to count one would make a swap look free. Leaving also removes copies
+//! of the program's own, but that gain belongs to the pass that does so. A jump is an instruction, and a fall-through
+//! is not.
 
 use phiscope_engine::{Call, Options, Pass};
 use phiscope_ir::{Finished, Function, Interpreter, RunError, verify_out_of_ssa};
@@ -18,17 +17,20 @@ const STEP_LIMIT: u64 = 300_000;
 /// Nor is a function with more instructions than this taken out of SSA form to be counted.
 const SIZE_LIMIT: usize = 20_000;
 
-/// The function as a machine would be given it, unless that takes too much work.
-pub(crate) fn without_phis(function: &Function) -> Option<Cow<'_, Function>> {
+/// How many instructions a machine would run for `function`. `run` runs a version of it, and gives `None` if that does
+/// not end well.
+pub(crate) fn effort(function: &Function, run: impl Fn(&Function) -> Option<Finished>) -> Option<u64> {
+    let finished = run(function)?;
+    let without_phis = finished.instructions - finished.phis;
     if verify_out_of_ssa(function).is_ok() {
-        return Some(Cow::Borrowed(function));
+        return Some(without_phis);
     }
     if function.size() > SIZE_LIMIT {
         return None;
     }
-    let mut copy = function.clone();
-    Call::from(Pass::OutOfSsa).run(&mut copy, Options::default(), &mut Listener::Nobody).ok()?;
-    Some(Cow::Owned(copy))
+    let mut left = function.clone();
+    Call::from(Pass::OutOfSsa).run(&mut left, Options::default(), &mut Listener::Nobody).ok()?;
+    Some(without_phis.max(run(&left)?.instructions))
 }
 
 impl Run {
@@ -43,8 +45,7 @@ impl Run {
         if self.program.language() == Language::Llvm {
             return None;
         }
-        let function = without_phis(function)?;
-        Some(self.short_run(&function).ok()?.instructions).filter(|&count| count > 0)
+        effort(function, |version| self.short_run(version).ok()).filter(|&count| count > 0)
     }
 
     /// Runs the program on the arguments that it notes, with `function` in the place of the story's.

@@ -20,7 +20,7 @@ use crate::frame::{Listing, Story, Style};
 use crate::timeline::TRACE_LIMIT;
 
 pub use compare::{Compare, Comparison, Difference, Tally};
-pub(crate) use effort::without_phis;
+pub(crate) use effort::effort;
 pub(crate) use listener::Listener;
 pub(crate) use measures::Allocation;
 pub use measures::Measure;

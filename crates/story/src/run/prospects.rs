@@ -45,8 +45,8 @@ enum Rank {
     Building,
     /// Making the graph reducible.
     Untangling,
-    /// With the number of instructions that it removes.
-    Optimizing(Reverse<usize>),
+    /// With the numbers of instructions that it saves in a run, and that it removes.
+    Optimizing(Reverse<(u64, usize)>),
     Tidying,
     Leaving,
     Analysing,
@@ -66,6 +66,8 @@ struct Scene<'a> {
     earlier: &'a [Call],
     later: &'a [Call],
     options: Options,
+    /// How many instructions the function runs, if it can run.
+    executed: Option<u64>,
 }
 
 /// The passes that can be added by name, each with the arguments that it starts with for a program with this text. The
@@ -83,7 +85,8 @@ impl Run {
     /// with the best at the top, and the others keep the order of the table.
     pub fn prospects(&self, passes: usize, options: Options) -> Vec<Prospect> {
         let (earlier, later) = self.story.passes().split_at(passes);
-        let scene = Scene { run: self, function: self.story.after(passes), earlier, later, options };
+        let function = self.story.after(passes);
+        let scene = Scene { run: self, function, earlier, later, options, executed: self.executed(passes) };
 
         let mut prospects = Vec::new();
         let mut suggestions = Vec::new();
@@ -180,8 +183,14 @@ impl Scene<'_> {
             };
             (is_needed && !has_left).then_some((Rank::Building, reason))
         } else if pass.is_optimization() {
-            let reason = if removed > 0 { removal } else { self.saving(result)? };
-            Some((Rank::Optimizing(Reverse(removed)), reason))
+            let saved = self.executed.and_then(|before| Some(before.saturating_sub(self.run.executed_by(result)?)));
+            let reason = match saved {
+                _ if removed > 0 => removal,
+                Some(0) => return None,
+                Some(saved) => format!("Saves {} in a run", count(saved as usize, "instruction")),
+                None => "Finds code to improve".to_owned(),
+            };
+            Some((Rank::Optimizing(Reverse((saved.unwrap_or(0), removed))), reason))
         } else if pass.leaves() == Code::NoPhis {
             let is_last = self.later.is_empty() && call.arguments.is_empty();
             let replaced = phis(self.function);
@@ -191,14 +200,6 @@ impl Scene<'_> {
         } else {
             (lost_blocks > 0).then(|| (Rank::Tidying, format!("Removes {}", count(lost_blocks, "block"))))
         }
-    }
-
-    /// What an optimization gains that removes nothing. `None` if a run shows that it gains nothing.
-    fn saving(&self, result: &Function) -> Option<String> {
-        let Some((before, after)) = self.run.executed_by(self.function).zip(self.run.executed_by(result)) else {
-            return Some("Finds code to improve".to_owned());
-        };
-        (after < before).then(|| format!("Saves {} in a run", count((before - after) as usize, "instruction")))
     }
 
     /// What the function has that this analysis is about.

@@ -7,14 +7,13 @@
 mod align;
 mod tell;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use phiscope_ir::{Block, Fault, Function, Interpreter, Move, Op, RunError, Sighting, Var};
 use phiscope_syntax::{Language, Program};
 
 use super::Mistake;
-use crate::run::without_phis;
+use crate::run::effort;
 use crate::{Run, Story};
 use align::{Shared, Step, align};
 
@@ -144,10 +143,8 @@ impl Side {
         let mut printed = Vec::new();
         let (sightings, outcome) = watch(function, &mut printed);
         let output = String::from_utf8_lossy(&printed).lines().map(str::to_owned).collect();
-        let instructions = outcome.as_ref().ok().and_then(|finished| match without_phis(function)? {
-            Cow::Borrowed(_) => Some(finished.instructions),
-            Cow::Owned(lowered) => Some(watch(&lowered, &mut Vec::new()).1.ok()?.instructions),
-        });
+        let instructions =
+            if outcome.is_ok() { effort(function, |version| watch(version, &mut Vec::new()).1.ok()) } else { None };
         Side { sightings, fault: outcome.err(), output, instructions }
     }
 
