@@ -61,6 +61,16 @@ test("Run shows both outputs level and in view, however many names there are", a
   }
 });
 
+test("on a phone, Run says what was printed above the narration", async ({ site, page }) => {
+  await page.setViewportSize({ width: 390, height: 720 });
+  await site.enter("Run or break it");
+  await site.press("Last step");
+  const line = page.getByText("Both have printed the same line. Last: 1");
+  await expect(line).toBeInViewport();
+  const [box, footer] = [await line.boundingBox(), await page.locator("footer").boundingBox()];
+  expect(box.y + box.height).toBeLessThanOrEqual(footer.y);
+});
+
 test("where nothing can run, Break it offers only its examples", async ({ site, page }) => {
   await site.choose("Examples", "A loop from clang");
   await expect(site.graph).toContainText("alloca");
