@@ -99,6 +99,7 @@ test("the third press of Next lights the two blocks that it speaks of", async ({
 });
 
 test("blocks that are far apart are shown in two pieces, which a drag makes one", async ({ site, page }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
   const chain = Array.from({ length: 40 }, (_, index) => `N${index} -> N${index + 1}`).join("\n");
   await site.paste(`${chain}\nN40 -> N1, N41\ndefs x: N30`);
   await site.choose("Detail", "Key steps");
@@ -146,7 +147,7 @@ test("a dataflow set is whole, with its new members marked, and a very large one
   await site.page.keyboard.press("ControlOrMeta+Home");
   await site.page.keyboard.insertText(`${names}\n`);
   await site.page.keyboard.press("Escape");
-  await expect(site.graph).toContainText("v0");
+  await expect(site.region("Pipeline")).toContainText("159 instructions");
   await site.stepUntil("Round 2");
   const table = site.region("In and out");
   await expect(table.locator("ins").first()).toBeVisible();

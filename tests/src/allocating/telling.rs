@@ -55,7 +55,7 @@ fn a_preferred_register_is_explained_by_the_line_that_it_spares_a_move() {
     let has = |source, words: &str| {
         narration(&through(source, "ssa,allocate(3)", "form=pruned")).iter().any(|step| step.ends_with(words))
     };
-    assert!(has(PRESSURE, "is that of i₁. “i₂ = φ(start: i₁, loop: i₃)” joins the two, so that saves a move."));
+    assert!(has(PRESSURE, "is that of i₁. “i₂ = φ(i₁, i₃)” joins the two, so that saves a move."));
     let arms = "if ? goto other\nx = 1\ngoto join\nother:\nx = 2\njoin:\nprint x";
     assert!(has(arms, "x₂ gets r1, which is free, and is that of x₁. Both are joined to x₃, so that may save a move."));
 }

@@ -146,6 +146,9 @@ fn check_step(frame: &Frame, (plan, tree_plan): &(Plan, TreePlan)) {
     }
     assert!(blocks.is_empty() || focus.block.is_some_and(|block| blocks.contains(&block)), "its block: {said}");
 
+    let home = focus.inst.map(|inst| function.block_of(inst)).filter(|_| !blocks.is_empty());
+    assert!(home.is_none_or(|home| blocks.contains(&home)), "the block of its own line: {said}");
+
     let flow = flow_scene(frame, &focus, plan, &View::WHOLE);
     let flow = flatten(&flow.shapes);
     let tree = tree_scene(frame, &focus, tree_plan, &View::WHOLE);

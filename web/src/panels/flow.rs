@@ -82,6 +82,8 @@ pub(super) fn FlowPane(props: &Props) -> Html {
     let scene = use_callback(moment.clone(), |view, moment| scene(moment.as_ref(), &view).unwrap_or_default());
     let spots = drawn.map(|(moment, plan)| plan.spots(&moment.frame(), &moment.telling.focus)).unwrap_or_default();
 
+    let home = drawn.map(|(moment, plan)| plan.rect(moment.frame().function().entry())).unwrap_or_default();
+
     let prompts = use_mut_ref(Prompts::default);
     let cue = drawn.and_then(|(moment, plan)| prompts.borrow().cue(moment, plan));
     let redraw = use_force_update();
@@ -149,6 +151,7 @@ pub(super) fn FlowPane(props: &Props) -> Html {
                 picture={picture(moment.as_ref())}
                 {scene}
                 {spots}
+                {home}
                 {tools}
                 {cue}
                 tether={tether.clone()}

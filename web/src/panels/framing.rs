@@ -6,7 +6,7 @@ use phiscope_draw::{Point, Rect};
 use super::camera::{CLOSE_UP, Camera, Size, USUAL_HEIGHT, scale_for};
 
 /// The readable scale of an ordinary page. A projector's and a phone's are larger.
-const OVERVIEW: f32 = 0.5;
+const OVERVIEW: f32 = 0.65;
 /// Below about this scale the picture has no code, only the names of its blocks.
 const FAINT: f32 = 0.4;
 /// One piece is easier to follow than two, so two must be this much larger.
@@ -107,12 +107,14 @@ pub(super) struct Framing {
     pub(super) picture: Size,
     pub(super) pane: Size,
     pub(super) scales: Scales,
+    /// Where the view of a large picture starts.
+    pub(super) home: Rect,
 }
 
 impl Framing {
     /// Moves on from the `old` camera, by as little as will show the spots. The first spot matters most.
     pub(super) fn follow(self, old: Camera, spots: &[Rect]) -> Shot {
-        let Framing { picture, pane, scales } = self;
+        let Framing { picture, pane, scales, .. } = self;
         let whole = Camera::fit(picture, pane);
         if !old.manual && whole.scale >= scales.readable {
             return whole.into();
@@ -143,7 +145,7 @@ impl Framing {
 
     /// For a step that is about no place: an overview where one will do, and otherwise the view stays where it is.
     fn rest(self, old: Camera) -> Camera {
-        let Framing { picture, pane, scales } = self;
+        let Framing { picture, pane, scales, home } = self;
         let whole = Camera::fit(picture, pane);
         let wants_overview = old.scale < CLOSE_UP && scales.readable <= OVERVIEW;
         if old.manual {
@@ -153,8 +155,7 @@ impl Framing {
         } else if old.scale >= scales.legible {
             old
         } else {
-            let top = Rect { x: picture.width / 2.0, y: 0.0, width: 0.0, height: 0.0 };
-            Camera { scale: self.close_up(), ..old }.hold(top, picture, pane)
+            Camera { scale: self.close_up(), ..old }.hold(home, picture, pane)
         }
     }
 
@@ -218,8 +219,12 @@ mod tests {
         Rect { x, y, width: 120.0, height: 60.0 }
     }
 
+    fn framing(picture: Size, scales: Scales) -> Framing {
+        Framing { picture, pane: PANE, scales, home: block(0.0, 0.0) }
+    }
+
     fn first_shot(picture: Size, scales: Scales, spots: &[Rect]) -> Shot {
-        Framing { picture, pane: PANE, scales }.follow(Camera::fit(picture, PANE), spots)
+        framing(picture, scales).follow(Camera::fit(picture, PANE), spots)
     }
 
     fn shows(shot: Shot, spot: Rect) -> bool {
@@ -239,10 +244,7 @@ mod tests {
 
         let near = first_shot(LARGE, PAGE, &[block(100.0, 300.0)]);
         assert_eq!(near.camera.scale, CLOSE_UP);
-        assert_eq!(
-            Framing { picture: LARGE, pane: PANE, scales: PAGE }.follow(near.camera, &[block(100.0, 320.0)]),
-            near
-        );
+        assert_eq!(framing(LARGE, PAGE).follow(near.camera, &[block(100.0, 320.0)]), near);
     }
 
     #[test]
@@ -262,7 +264,7 @@ mod tests {
         let steps = prop::collection::vec(spots, 1..4);
         let config = Config { rng_seed: RngSeed::Fixed(19), failure_persistence: None, ..Config::default() };
         let outcome = TestRunner::new(config).run(&(steps, 1..30_u8, any::<bool>()), |(steps, nearness, presents)| {
-            let framing = Framing { picture: LARGE, pane: PANE, scales: if presents { PROJECTOR } else { PAGE } };
+            let framing = framing(LARGE, if presents { PROJECTOR } else { PAGE });
             let mut camera = Camera::fit(LARGE, PANE);
             for spots in steps {
                 let nearer = |spot: &Rect| block(spot.x / f32::from(nearness), spot.y / f32::from(nearness));

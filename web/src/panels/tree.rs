@@ -35,9 +35,11 @@ pub(crate) fn TreePane(Props { moment, pointed, send }: &Props) -> Html {
         }
     };
     let scene = use_callback(moment.clone(), |view, moment| scene(moment.as_ref(), &view).unwrap_or_default());
+    let home =
+        moment.as_ref().and_then(|moment| moment.plans()?.tree.rect(moment.frame().tree_root())).unwrap_or_default();
     let closer = close_button(Pane::Tree, send);
     html! {
-        <Viewport {title} class="tree" moment={moment.clone()} pointed={*pointed} {picture} {scene} {spots} {closer} />
+        <Viewport {title} class="tree" moment={moment.clone()} pointed={*pointed} {picture} {scene} {spots} {home} {closer} />
     }
 }
 

@@ -35,6 +35,8 @@ pub(super) struct Props {
     pub(super) scene: Callback<View, Scene>,
     /// What the step speaks of, the foremost first.
     pub(super) spots: Vec<Rect>,
+    /// Where the view of a large picture starts.
+    pub(super) home: Rect,
     #[prop_or_default]
     pub(super) cue: Option<Cue>,
     #[prop_or_default]
@@ -73,7 +75,7 @@ pub(super) fn Viewport(props: &Props) -> Html {
     let content = match (&props.moment, &props.picture) {
         (Some(moment), &Ok(picture)) if pane.width > 0.0 => {
             let tether = props.tether.as_ref();
-            let framing = Framing { picture, pane, scales };
+            let framing = Framing { picture, pane, scales, home: props.home };
             let subject = Subject { shown: &moment.shown, framing, spots: &props.spots, cue: props.cue, tether };
             let aim = rig.borrow_mut().aim(&subject);
             let camera = aim.shot.camera;

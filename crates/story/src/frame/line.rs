@@ -67,7 +67,7 @@ impl Frame<'_> {
     pub(crate) fn code_of(&self, inst: Inst) -> Vec<Piece> {
         let mut pieces = Vec::new();
         let mut width = 0;
-        for piece in self.whole_line(inst).pieces {
+        for piece in self.brief_line(inst) {
             width += columns(&piece.text);
             if width > QUOTE_LIMIT {
                 pieces.push(Piece::new("…", Mention::Nothing));
@@ -76,6 +76,20 @@ impl Frame<'_> {
             pieces.push(Piece { quotes: Some(inst), ..Piece::new(piece.text, piece.mention) });
         }
         pieces
+    }
+
+    /// A phi goes without the blocks of its operands, which a sentence that quotes it does not speak of.
+    fn brief_line(&self, inst: Inst) -> Vec<Piece> {
+        let Line { is_phi, pieces, .. } = self.whole_line(inst);
+        if !is_phi {
+            return pieces;
+        }
+        let (defs, operands): (Vec<_>, Vec<_>) = pieces
+            .into_iter()
+            .filter(|piece| piece.slot.is_some())
+            .partition(|piece| matches!(piece.slot, Some(Slot::Def(_))));
+        let operands = self.story.join(operands.iter().map(|piece| vec![piece.clone()]), ", ", ", ", usize::MAX);
+        say!(self.story, "{0} = φ({1})", defs, operands)
     }
 
     /// The instruction in quotation marks, or some words for one that the picture does not spell.

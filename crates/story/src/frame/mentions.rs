@@ -17,14 +17,9 @@ impl Frame<'_> {
     pub fn illustrate(&self, mut telling: Telling) -> Telling {
         let function = self.function();
         let focus = &mut telling.focus;
-        // A block in a quotation, such as that of a phi's operand, is not what the sentence is about.
-        let mut first_named = None;
         for piece in &telling.sentence {
             match piece.mention {
-                Mention::Block(block) if function.has_block(block) => {
-                    add_once(&mut focus.named, block);
-                    first_named = first_named.or(piece.quotes.is_none().then_some(block));
-                }
+                Mention::Block(block) if function.has_block(block) => add_once(&mut focus.named, block),
                 Mention::Name { name, .. } if name.index() < self.story.function().names().len() => {
                     add_once(&mut focus.names, name);
                 }
@@ -37,7 +32,7 @@ impl Frame<'_> {
         }
 
         if !focus.named.is_empty() && focus.block.is_none_or(|block| !focus.named.contains(&block)) {
-            focus.block = first_named.or(focus.named.first().copied());
+            focus.block = focus.named.first().copied();
         }
         let spans = [
             Some(focus.source),

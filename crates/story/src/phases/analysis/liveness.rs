@@ -70,12 +70,14 @@ impl Narrator for Liveness {
             }
             Event::Exposed { var, block, inst } => {
                 let template = match frame.function().inst(inst).op {
-                    Op::Phi => "A φ reads {1} at the end of {0}, which does not assign it, so {1} is live into {0}.",
+                    Op::Phi => {
+                        "A φ in {2} reads {1} at the end of {0}, which does not assign it, so {1} is live into {0}."
+                    }
                     _ => {
                         "{0} reads {1} before any assignment to it there, so the value comes from outside: {1} is live into {0}."
                     }
                 };
-                Telling::new(2, say!(story, template, block, var)).inst(inst, None)
+                Telling::new(2, say!(story, template, block, var, frame.function().block_of(inst))).inst(inst, None)
             }
             Event::Carried { var, edge } => {
                 let template = "A φ in {2} reads {0} on the edge from {1}, so {0} is live out of {1}.";

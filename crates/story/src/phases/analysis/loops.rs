@@ -22,6 +22,9 @@ const SCRIPT: Script = Script {
     opening: "A loop is a cycle with one way in, its header, which therefore dominates all of it. Loops are found from the edges that lead back to a header, so each edge is classified first.",
 };
 
+/// A sentence names the blocks of a loop that has no more than this many.
+const NAMED: usize = 6;
+
 #[derive(Default)]
 struct Loops {
     edge_class: Table<Edge, EdgeClass>,
@@ -156,8 +159,14 @@ impl Narrator for Loops {
 
     fn key_telling(&self, frame: &Frame, event: Event) -> Option<Telling> {
         let (Event::Header(header) | Event::Member { header, .. }) = event else { return None };
+        let mut body = self.body(header, frame.time);
+        body.sort_unstable_by_key(|&block| frame.place(block));
+        let members = match body.len() {
+            size if size > NAMED => say!(frame.story, "the {0} tinted blocks", size),
+            _ => frame.story.list(body.into_iter()),
+        };
         let template = "An edge leads back to {0} from a block that it dominates, so {0} is the header of a loop. That loop is {1}.";
-        let sentence = say!(frame.story, template, header, frame.story.list(self.body(header, frame.time).into_iter()));
+        let sentence = say!(frame.story, template, header, members);
         let mut back_edges = frame.function().incoming(header).to_vec();
         back_edges.retain(|&edge| self.edge_class[edge].last() == Some(EdgeClass::Back));
         Some(Telling::new(2, sentence).at(header).edges(&back_edges))

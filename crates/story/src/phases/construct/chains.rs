@@ -210,7 +210,12 @@ impl Narrator for Links {
                     _ if self.sparse => {
                         telling(2, "{0} is a node, so an edge leads to it from the node before. {3}", to, to)
                     }
-                    _ => telling(2, "This write may not kill {2}, so it is linked to the write before it. {3}", to, to),
+                    _ => telling(
+                        2,
+                        "The write in {0} may not kill {2}, so it is linked to the write before it. {3}",
+                        to,
+                        to,
+                    ),
                 }
             }
             Event::Push { var, inst, name } => {

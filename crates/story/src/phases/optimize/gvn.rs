@@ -188,15 +188,16 @@ fn why_reused(frame: &Frame, inst: Inst, earlier: Inst, is_mirrored: bool) -> Ve
     let template = if function.inst(inst).op == Op::Phi {
         "{0} has the same operands on the same edges as the φ for {3}, so the two are always equal."
     } else if function.behaviour(inst).reads_memory {
-        "{0} reads the same place as {1} in {2}, and no write can come between the two."
+        "In {4}, {0} reads the same place as {1} in {2}, and no write can come between the two."
     } else if is_mirrored {
-        "{0} is {1} with its operands swapped, which gives the same. That one, in {2}, has surely run."
+        "In {4}, {0} is {1} with its operands swapped, which gives the same. That one, in {2}, has surely run."
     } else {
-        "{0} computes the same as {1} in {2}, which has surely run."
+        "In {4}, {0} computes the same as {1} in {2}, which has surely run."
     };
     let theirs = function.inst(earlier).defs[0];
     let before = frame.before();
-    let reason = say!(story, template, before.quote(inst), before.quote(earlier), function.block_of(earlier), theirs);
+    let [here, there] = [inst, earlier].map(|each| function.block_of(each));
+    let reason = say!(story, template, before.quote(inst), before.quote(earlier), there, theirs, here);
     say!(story, "{0} So {1} takes the place of {2}.", reason, theirs, function.inst(inst).defs[0])
 }
 

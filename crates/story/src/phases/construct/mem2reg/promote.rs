@@ -120,13 +120,14 @@ impl Narrator for Promote {
                 Telling::new(2, say!(story, template, slot, value)).inst(inst, None)
             }
             Event::Load { inst, slot, .. } => {
-                let template = "{0} loads whatever {1} holds, so it is only a copy of that. {2}";
+                let template = "In {3}, {0} loads whatever {1} holds, so it is only a copy of that. {2}";
                 let sentence = say!(
                     story,
                     template,
                     function.inst(inst).defs[0],
                     slot,
-                    self.origin(frame, slot, function.block_of(inst))
+                    self.origin(frame, slot, function.block_of(inst)),
+                    function.block_of(inst)
                 );
                 Telling::new(3, sentence).inst(inst, Slot::Operand(0)).reads_stack()
             }

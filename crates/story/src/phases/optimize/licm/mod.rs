@@ -59,8 +59,8 @@ impl Invariants {
         let operands = say!(story, template, frame.quote(inst), story.list(names.into_iter()));
         let memory =
             if function.behaviour(inst).reads_memory { ", and the loop does not write that place" } else { "" };
-        let template = "{0}{1}. So it gives the same in every turn, and can leave the loop at {2}.";
-        Telling::new(5, say!(story, template, operands, memory, header))
+        let template = "In {3}, {0}{1}. So it gives the same in every turn, and can leave the loop at {2}.";
+        Telling::new(5, say!(story, template, operands, memory, header, function.block_of(inst)))
     }
 }
 
@@ -106,8 +106,8 @@ pub(crate) fn tell_stays(frame: &Frame, inst: Inst, header: Block, obstacle: Obs
             (4, None, say!(story, template, code, function.inst(inst).operands[index as usize]))
         }
         _ => {
-            let template = "{0} is invariant, but an exception or a computed jump enters {1}, so there is no place before the loop to put it.";
-            (4, None, say!(story, template, code, header))
+            let template = "In {2}, {0} is invariant, but an exception or a computed jump enters {1}, so there is no place before the loop to put it.";
+            (4, None, say!(story, template, code, header, function.block_of(inst)))
         }
     };
     Telling::new(line, sentence).inst(inst, None).related(other)
