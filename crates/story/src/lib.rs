@@ -23,6 +23,6 @@ pub use frame::{
 pub use phases::derivation;
 pub use run::{
     Bench, Compare, Comparison, Difference, Job, Measure, Offer, Outlook, Prospect, Request, Run, Selection, Tally,
-    addable_calls, follow_values, noted_arguments, refused, warnings,
+    addable_calls, follow_typing, follow_values, noted_arguments, refused, warnings,
 };
 pub use timeline::{Chapter, TRACE_LIMIT, Tree};

@@ -5,7 +5,7 @@
 
 use phiscope_engine::{Call, Pass};
 use phiscope_ir::{Block, Var};
-use phiscope_story::Story;
+use phiscope_story::{Request, Story};
 use serde::{Deserialize, Serialize};
 
 use super::bookmark::Bookmark;
@@ -23,7 +23,7 @@ pub(super) struct Marks {
 /// The choices about a function that is not the one on screen.
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 pub(super) struct SetAside {
-    pub(super) function: String,
+    function: String,
     /// The pipeline, if it has anything that is for this function alone.
     passes: Option<String>,
     marks: Marks,
@@ -41,6 +41,15 @@ impl SetAside {
 
     pub(super) fn set_calls(&mut self, calls: &[Call]) {
         self.passes = Some(spell_pipeline(calls));
+    }
+
+    /// Lets `change` work on the request that would show this function, and keeps the passes that it leaves.
+    pub(super) fn change_request(&mut self, current: &Request, change: impl FnOnce(&mut Request)) {
+        let mut request = current.clone();
+        request.function = Some(self.function.clone());
+        request.passes = self.calls();
+        change(&mut request);
+        self.passes = request.passes.as_deref().map(spell_pipeline);
     }
 
     fn is_empty(&self) -> bool {

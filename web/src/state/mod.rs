@@ -106,6 +106,8 @@ pub(crate) struct State {
     pub(crate) request: Request,
     /// The passes that an example has come with. They and their options stay behind when another program comes.
     lent: Vec<Call>,
+    /// The last text that had all the values that the passes name, while the typing has hidden one of them.
+    named_in: Option<Rc<str>>,
     /// The pipelines that undo goes back through.
     pub(crate) earlier_pipelines: Vec<Earlier>,
     /// What was left by undoing an Apply, which the editor may redo.
@@ -238,10 +240,7 @@ impl State {
         match action {
             Action::Edit(typing) if self.follow_editor_history(&typing.text) => {}
             Action::Edit(typing) if typing.replaces => self.type_over(typing.text),
-            Action::Edit(typing) => {
-                self.text = typing.text;
-                self.playing = false;
-            }
+            Action::Edit(typing) => self.revise(typing.text),
             Action::EditMachine(typing) => {
                 self.programs += u32::from(typing.replaces);
                 self.set_machine(Some(typing.text));

@@ -73,15 +73,11 @@ impl State {
     /// Sets the options, and brings up to date the pipelines that wait for other functions.
     pub(super) fn adopt_conventions(&mut self, options: Options) {
         for aside in self.other_functions.iter_mut().filter(|_| options != self.request.options) {
-            let mut old = self.request.clone();
-            old.function = Some(aside.function.clone());
-            old.passes = aside.calls();
-            let mut new = old.clone();
-            new.options = options;
-            follow_values(&self.text, &old, &mut new);
-            if let Some(calls) = new.passes {
-                aside.set_calls(&calls);
-            }
+            aside.change_request(&self.request, |request| {
+                let old = request.clone();
+                request.options = options;
+                follow_values(&self.text, &old, request);
+            });
         }
         self.request.options = options;
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use phiscope_draw::Layout;
 use phiscope_engine::Call;
-use phiscope_story::{Detail, Request};
+use phiscope_story::{Detail, Request, follow_typing};
 use phiscope_syntax::{Notation, parse_machine};
 
 use super::action::Order;
@@ -208,6 +208,25 @@ impl State {
         {
             self.visit = None;
         }
+    }
+
+    /// The viewer has typed a little, which may give the values that are spilled other numbers.
+    pub(super) fn revise(&mut self, text: Rc<str>) {
+        let old = std::mem::replace(&mut self.text, text);
+        let named_in = self.named_in.take().unwrap_or(old);
+        let mut request = self.request.clone();
+        let mut others = self.other_functions.clone();
+        let mut has_all = follow_typing(&named_in, &self.text, &mut request);
+        for aside in &mut others {
+            aside.change_request(&self.request, |request| has_all &= follow_typing(&named_in, &self.text, request));
+        }
+        if has_all {
+            self.request = request;
+            self.other_functions = others;
+        } else {
+            self.named_in = Some(named_in);
+        }
+        self.playing = false;
     }
 
     /// The viewer has pasted or typed over the whole text. It may be the same program again, so they keep their place,

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use phiscope_engine::Call;
-use phiscope_story::Request;
+use phiscope_story::{Request, follow_typing};
 
 use super::bookmark::Bookmark;
 use super::{Arrival, State};
@@ -12,18 +12,26 @@ use super::{Arrival, State};
 /// What undo goes back to.
 #[derive(Clone)]
 pub(crate) struct Earlier {
-    /// The text, if the change has replaced it.
-    text: Option<Rc<str>>,
+    text: Rc<str>,
+    scope: Scope,
     request: Request,
     lent: Vec<Call>,
     place: Bookmark,
     before_comparison: Option<Bookmark>,
 }
 
+/// What a change has touched, and so what undo takes back.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Passes,
+    TextToo,
+}
+
 impl State {
-    fn snapshot(&self, text: Option<Rc<str>>) -> Earlier {
+    fn snapshot(&self, scope: Scope) -> Earlier {
         Earlier {
-            text,
+            text: self.text.clone(),
+            scope,
             request: self.request.clone(),
             lent: self.lent.clone(),
             place: self.bookmark(),
@@ -33,24 +41,27 @@ impl State {
 
     /// Comes before a change that leaves the text alone.
     pub(super) fn remember(&mut self) {
-        self.earlier_pipelines.push(self.snapshot(None));
+        self.earlier_pipelines.push(self.snapshot(Scope::Passes));
+        self.named_in = None;
     }
 
     /// Comes before a change that replaces the text.
     pub(super) fn remember_with_text(&mut self) {
-        self.earlier_pipelines.push(self.snapshot(Some(self.text.clone())));
+        self.earlier_pipelines.push(self.snapshot(Scope::TextToo));
         self.undone.clear();
+        self.named_in = None;
     }
 
     pub(super) fn forget_earlier(&mut self) {
         self.earlier_pipelines.clear();
+        self.named_in = None;
         self.undone.clear();
     }
 
     pub(super) fn undo(&mut self) {
         let Some(earlier) = self.earlier_pipelines.pop() else { return };
-        if earlier.text.is_some() {
-            self.undone.push(self.snapshot(Some(self.text.clone())));
+        if earlier.scope == Scope::TextToo {
+            self.undone.push(self.snapshot(Scope::TextToo));
             self.loads += 1;
         }
         self.restore(earlier);
@@ -59,8 +70,8 @@ impl State {
     /// The editor has a history of its own. If that has brought back the text from one side of an Apply, this brings
     /// back the passes that went with it, and returns true.
     pub(super) fn follow_editor_history(&mut self, text: &Rc<str>) -> bool {
-        let has_text = |earlier: &Earlier| earlier.text.as_ref() == Some(text);
-        let now = self.snapshot(Some(self.text.clone()));
+        let has_text = |earlier: &Earlier| earlier.scope == Scope::TextToo && earlier.text == *text;
+        let now = self.snapshot(Scope::TextToo);
         if let Some(place) = self.earlier_pipelines.iter().rposition(has_text) {
             let earlier = self.earlier_pipelines.split_off(place).swap_remove(0);
             self.undone.push(now);
@@ -76,13 +87,15 @@ impl State {
 
     /// The machine and the way that the text is shown are no part of what is undone.
     fn restore(&mut self, earlier: Earlier) {
-        if let Some(text) = earlier.text {
-            self.text = text;
+        if earlier.scope == Scope::TextToo {
+            self.text = earlier.text.clone();
             self.request.language = earlier.request.language;
             self.programs += 1;
         }
         self.adopt_conventions(earlier.request.options);
         self.request.passes = earlier.request.passes;
+        let has_all = follow_typing(&earlier.text, &self.text, &mut self.request);
+        self.named_in = (!has_all).then_some(earlier.text);
         self.request.compare = earlier.request.compare;
         self.lent = earlier.lent;
         self.before_comparison = earlier.before_comparison;

@@ -26,7 +26,7 @@ pub(crate) use measures::Allocation;
 pub use measures::Measure;
 pub use offers::{Bench, Offer, Selection};
 pub use prospects::{Outlook, Prospect, addable_calls};
-pub use values::follow_values;
+pub use values::{follow_typing, follow_values};
 
 /// The most warnings of unassigned variables that one function gets.
 const WARNING_LIMIT: usize = 20;

@@ -1,8 +1,8 @@
-//! Keeps a pass that names a value, as a spill does, with that value when the passes before it change. Versions are
-//! numbered as they are made, so `x.1` may then be called `x.0` or `x.2`, and another value may be called `x.1`.
+//! Keeps a pass that names a value, as a spill does, with that value when the text or the passes before it
+//! change. Versions are numbered as they are made, so `x.1` may then be called `x.0` or `x.2`, and another value may be called `x.1`.
 
 use phiscope_engine::{Call, Pass};
-use phiscope_ir::{Function, Op, Span, Var};
+use phiscope_ir::{Function, Op, Var};
 use phiscope_syntax::{Program, parse_for};
 
 use super::{Listener, Request};
@@ -21,8 +21,8 @@ struct Origin {
 enum Source {
     Parameter,
     Phi,
-    /// An instruction that stands there in the text.
-    Text(Span),
+    /// An instruction that starts at this offset of the text.
+    Text(usize),
     /// An instruction that a pass has added, such as a reload.
     Added,
 }
@@ -40,7 +40,7 @@ fn origins(function: &Function) -> Vec<(Var, Origin)> {
             let source = match instruction.op {
                 Op::Phi => Source::Phi,
                 _ if instruction.span.is_empty() => Source::Added,
-                _ => Source::Text(instruction.span),
+                _ => Source::Text(instruction.span.start as usize),
             };
             all.push(origin(var, source, Some(block.to_owned())));
         }
@@ -99,11 +99,49 @@ fn named_values(program: &Program, request: &Request) -> Vec<Named> {
 /// Gives the calls that `new` shares with `old` the names that their values have in `new`. A call whose value is not
 /// made any more would fall on another, so it is taken out with the repair that follows it. Returns those calls.
 pub fn follow_values(source: &str, old: &Request, new: &mut Request) -> Vec<Call> {
-    let Some(calls) = new.passes.clone().filter(|calls| calls.iter().any(Call::names_value)) else { return Vec::new() };
-    let Ok(program) = parse_for(source, new.language, new.machine.as_ref()) else { return Vec::new() };
-    let mut named = named_values(&program, old);
-    let mut function = program.functions()[new.subject(&program)].clone();
-    let run = |call: &Call, function: &mut Function| new.run_call(call, &program, function, Listener::Nobody).is_ok();
+    let Some(program) = read(source, new) else { return Vec::new() };
+    rename(named_values(&program, old), &program, new)
+}
+
+/// Gives the request's calls, whose names are those of `old_source`, the names that their values have in `source`.
+/// Returns false, and changes nothing, if the text has errors or lacks one of the values, as it may in mid-line.
+pub fn follow_typing(old_source: &str, source: &str, request: &mut Request) -> bool {
+    let Some(old) = read(old_source, request) else { return true };
+    let Some(program) = read(source, request) else { return false };
+    let mut named = named_values(&old, request);
+    let tail = old_source.len() - common_tail(old_source, source);
+    for value in &mut named {
+        if let Source::Text(start) = &mut value.origin.source
+            && *start >= tail
+        {
+            *start = *start + source.len() - old_source.len();
+        }
+    }
+    let mut renamed = request.clone();
+    let has_all = rename(named, &program, &mut renamed).is_empty();
+    if has_all {
+        *request = renamed;
+    }
+    has_all
+}
+
+/// The length of the lines that both texts end with.
+fn common_tail(old: &str, new: &str) -> usize {
+    let pairs = old.split_inclusive('\n').rev().zip(new.split_inclusive('\n').rev());
+    pairs.take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum()
+}
+
+/// The program, unless it has errors or no pass names a value in it.
+fn read(source: &str, request: &Request) -> Option<Program> {
+    let is_needed = request.passes.iter().flatten().any(Call::names_value);
+    is_needed.then(|| parse_for(source, request.language, request.machine.as_ref()).ok())?
+}
+
+/// Returns the calls that it has dropped.
+fn rename(mut named: Vec<Named>, program: &Program, new: &mut Request) -> Vec<Call> {
+    let calls = new.passes.clone().unwrap_or_default();
+    let mut function = program.functions()[new.subject(program)].clone();
+    let run = |call: &Call, function: &mut Function| new.run_call(call, program, function, Listener::Nobody).is_ok();
     let mut is_running = new.options.exit.pass().is_none_or(|pass| run(&pass.into(), &mut function));
 
     let mut kept = Vec::new();

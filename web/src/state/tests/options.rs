@@ -159,6 +159,23 @@ fn a_spill_stays_with_its_value_when_the_numbering_changes() {
 }
 
 #[test]
+fn a_spill_stays_with_its_value_while_lines_are_typed_above_it() {
+    let text = |typed: &str| format!("A: x = 1\n{typed}x = 2\nB: print x\nx = 3\nC: print x");
+    let mut tab = Tab::with(&text(""));
+    tab.set_passes("ssa,spill(x.2,B),repair");
+    tab.choose(0, "form", "pruned");
+    for typed in ["x", "x\n", "x =\n", "x = = 7\n", "x = 7\n"] {
+        tab.revise(&text(typed));
+    }
+    assert_eq!((tab.passes().as_str(), spilled_line(&tab).as_str()), ("ssa(form=pruned),spill(x.3,B),repair", "2"));
+    tab.send(Action::Undo);
+    assert_eq!(tab.passes(), "ssa,spill(x.3,B),repair");
+
+    tab.revise(&text("x = 7\n").replace("x = 2", "x = 25"));
+    assert_eq!(spilled_line(&tab), "25");
+}
+
+#[test]
 fn a_spill_in_another_function_stays_with_its_value_too() {
     let mut tab = Tab::with("func f() {\nA: x = 1\nx = 2\nB: print x\nC: return\n}\nfunc g(b) {\nprint b\n}");
     tab.set_passes("ssa,spill(x.2,B),repair");
