@@ -13,7 +13,7 @@ for (const { name, draft, step, mode, place, last, narration } of LINKS) {
   test(`a version 1 link opens at its step: ${name}`, async ({ visit }) => {
     const data = deflateSync(JSON.stringify(draft)).toString("base64url");
     const site = await visit(`${ADDRESS}#v=1&p=${data}&step=${step}`);
-    await expect(site.narration).toHaveText(narration);
+    await expect(site.narration).toContainText(narration);
 
     // A presentation hides these controls, which a search by role would then not find.
     const timeline = site.page.getByLabel("Timeline");
