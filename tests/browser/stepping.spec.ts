@@ -26,7 +26,10 @@ test("a Bril benchmark is stepped to the end and back", async ({ site, page }) =
       },
       [key, last],
     );
-  await site.graph.getByRole("button", { name: "Zoom out" }).click();
+  // A pane draws only what is in its view, which depends on the way that it came.
+  for (const pane of [site.graph, site.region("Dominator tree")]) {
+    await pane.getByRole("button", { name: "Zoom out" }).click({ clickCount: 3 });
+  }
   const forwards = await walk("ArrowRight");
   await expect(site.narration).toContainText("in SSA form");
   // v0 and v1 change round the loop, and v3 comes from either arm.

@@ -83,6 +83,7 @@ pub(crate) fn App(Props { opened }: &Props) -> Html {
                     moment={moments.of_story.clone()}
                     request={state.request.clone()}
                     is_stale={failure.is_some()}
+                    is_computing={failure.is_none() && !state.is_current()}
                     {room}
                     is_editing={state.is_editing}
                     can_undo={!state.earlier_pipelines.is_empty()}

@@ -160,16 +160,19 @@ impl Framing {
     }
 
     /// Of all the ways to part the spots into upper and lower, or left and right, the one with the largest scale.
+    /// Among equals, it is one that lies as the spots do in the picture.
     fn best_pair(self, spots: &[Rect]) -> Option<Shot> {
         let mut shots = Vec::new();
         for order in [Cut::Across, Cut::Down] {
             let mut sorted = spots.to_vec();
             sorted.sort_by(|a, b| order.extent(*a).0.total_cmp(&order.extent(*b).0));
             for (first, second) in (1..sorted.len()).map(|place| sorted.split_at(place)) {
+                let groups = [around(first), around(second)];
+                let [(start, length), (next, _)] = groups.map(|group| order.extent(group));
                 // Tall blocks that are far above each other may still fit best side by side.
-                shots.extend(
-                    [Cut::Across, Cut::Down].map(|cut| (cut == order, self.pair(cut, [around(first), around(second)]))),
-                );
+                for cut in [Cut::Across, Cut::Down] {
+                    shots.push((cut == order && start + length <= next, self.pair(cut, groups)));
+                }
             }
         }
         let best = shots.into_iter().max_by(|(a_is_true, a), (b_is_true, b)| {

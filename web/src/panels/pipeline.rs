@@ -22,6 +22,8 @@ pub(crate) struct Props {
     pub(crate) moment: Option<Moment>,
     pub(crate) request: Request,
     pub(crate) is_stale: bool,
+    /// Whether a new run is on its way.
+    pub(crate) is_computing: bool,
     /// The id of the room that the viewer is in, or nothing.
     pub(crate) room: &'static str,
     pub(crate) is_editing: bool,
@@ -101,7 +103,8 @@ pub(crate) fn Pipeline(props: &Props) -> Html {
 
     let drag = use_state_eq(|| None::<Drag>);
     let picking = use_state_eq(|| None::<Picking>);
-    let gap = picking.as_ref().map(|picking| picking.gap.min(calls.len()));
+    // The picker waits for the run, whose arrival would sort its list again under the pointer.
+    let gap = picking.as_ref().filter(|_| !props.is_computing).map(|picking| picking.gap.min(calls.len()));
     let prospects = use_memo((gap, run, props.request.clone()), |_| gap.map(|gap| prospects(props, &calls, gap)));
 
     let strip = Strip { props, calls: &calls, sizes: &sizes, drag: &drag, picking: &picking, onmove: &onmove };
