@@ -23,6 +23,7 @@ test("an example's option shows on its chip and stays behind, and a convention d
   await expect(chips(site).last()).toContainText("Build SSA maximal, from 0");
   await site.paste(COOPER);
   await expect(chips(site).last()).toContainText("Build SSA from 0");
+  await expect(site.narration).toContainText("9 blocks");
   await site.press("Last step");
   await expect(site.phis).toHaveCount(13);
 });

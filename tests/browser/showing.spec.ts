@@ -102,6 +102,7 @@ test("blocks that are far apart are shown in two pieces, which a drag makes one"
   await page.emulateMedia({ reducedMotion: "reduce" });
   const chain = Array.from({ length: 40 }, (_, index) => `N${index} -> N${index + 1}`).join("\n");
   await site.paste(`${chain}\nN40 -> N1, N41\ndefs x: N30`);
+  await expect(site.narration).toContainText("42 blocks");
   await site.choose("Detail", "Key steps");
   await site.stepUntil("N1 needs a φ for x");
   await expect(site.graph.locator(".picture")).toHaveCount(2);
