@@ -18,7 +18,9 @@ test("a Bril benchmark is stepped to the end and back", async ({ site, page }) =
           // Yew may yield to the browser before it draws a step, but never in the middle of drawing one.
           const step = key === "ArrowRight" ? count : last - count;
           while (timeline.valueAsNumber !== step) await new Promise((resolve) => setTimeout(resolve));
-          const panels = [...document.querySelectorAll(".stage > g, .holdings, .algorithm, .narration")];
+          // A pane draws only what is in its view, and the view of the tree depends on the way that it came.
+          const pictures = "[aria-label='Control-flow graph'] .stage > g, [aria-label='Dominator tree'] .current";
+          const panels = [...document.querySelectorAll(`${pictures}, .holdings, .algorithm, .narration`)];
           seen.push(panels.map((panel) => panel.textContent + panel.querySelectorAll(".current, .lit").length).join());
           document.dispatchEvent(new KeyboardEvent("keydown", { key }));
         }
@@ -26,10 +28,7 @@ test("a Bril benchmark is stepped to the end and back", async ({ site, page }) =
       },
       [key, last],
     );
-  // A pane draws only what is in its view, which depends on the way that it came.
-  for (const pane of [site.graph, site.region("Dominator tree")]) {
-    await pane.getByRole("button", { name: "Zoom out" }).click({ clickCount: 3 });
-  }
+  await site.graph.getByRole("button", { name: "Zoom out" }).click();
   const forwards = await walk("ArrowRight");
   await expect(site.narration).toContainText("in SSA form");
   // v0 and v1 change round the loop, and v3 comes from either arm.
