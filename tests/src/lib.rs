@@ -17,6 +17,7 @@ mod explaining;
 mod exports;
 mod frames;
 mod graphs;
+mod inputs;
 mod irs;
 mod layout;
 mod leaving;

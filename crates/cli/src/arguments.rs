@@ -215,7 +215,7 @@ pub(crate) struct Run {
     /// Also print how many instructions ran, as Bril's interpreter counts them
     #[arg(long)]
     pub(crate) count: bool,
-    /// The arguments of the function that is run
+    /// The arguments of the function that is run, inputs as x=3, and choices as ?=1
     #[arg(last = true, value_name = "ARGS")]
     pub(crate) arguments: Vec<String>,
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::ops::Range;
 
 use phiscope_engine::Pass;
-use phiscope_ir::{Fault, Interpreter, RunError, Silent, Span};
+use phiscope_ir::{Fault, Given, Interpreter, RunError, Silent, Span};
 use phiscope_syntax::{Diagnostic, Language, Program, Severity, is_module_without_functions};
 
 use crate::arguments::{Opt, Pipeline, Run};
@@ -59,11 +59,15 @@ pub(crate) fn run(Run { pipeline, step_limit, count, arguments }: &Run, out: &mu
         return Err(input.fail(&[error.hint("LLVM's own interpreter can: `phiscope opt FILE --passes mem2reg | lli`")]));
     }
     let start = program.find("main").filter(|main| chosen.contains(main)).unwrap_or(chosen.start);
+    // The passes may rename the parameters, and lose inputs that nothing needs.
+    let given =
+        Given::read(&program.functions()[start], arguments).map_err(|fault| Failure::Call(fault.to_string()))?;
+    warn_of_unknown_inputs(&input, &program, &given);
     let all = 0..program.functions().len();
     apply(&input, pipeline, &mut program, all)?;
-    let outcome = Interpreter::new(program.functions(), *step_limit, out).run(&program.functions()[start], arguments);
+    let outcome = Interpreter::new(program.functions(), *step_limit, out).run_on(&program.functions()[start], &given);
     out.flush()?;
-    let finished = outcome.map_err(|error| explain(&input, error))?;
+    let finished = outcome.map_err(|error| explain(&input, &program, error))?;
     if let Some(value) = &finished.returned {
         tell(format_args!("{} returned {value}", program.functions()[start].signature().name));
     }
@@ -77,8 +81,18 @@ pub(crate) fn run(Run { pipeline, step_limit, count, arguments }: &Run, out: &mu
     Ok(())
 }
 
+/// That is no error, since one set of inputs should serve a program and what an optimizer has left of it.
+fn warn_of_unknown_inputs(input: &Input, program: &Program, given: &Given) {
+    for (name, _) in &given.inputs {
+        if program.functions().iter().all(|function| Given::takers(function, name).is_empty()) {
+            let message = format!("the program has no parameter or input `{name}`");
+            input.show(&[Diagnostic::new(Severity::Warning, Span::default(), message)]);
+        }
+    }
+}
+
 /// Says why a run stopped, and what to try.
-fn explain(input: &Input, error: RunError) -> Failure {
+fn explain(input: &Input, program: &Program, error: RunError) -> Failure {
     let diagnostic = Diagnostic::error(error.span, error.to_string());
     match error.fault {
         Fault::Output(error) => Failure::Output(error),
@@ -89,6 +103,9 @@ fn explain(input: &Input, error: RunError) -> Failure {
         }
         Fault::StepLimit(_) => {
             input.fail(&[diagnostic.hint("if the program does end, raise the limit with --step-limit")])
+        }
+        Fault::Undefined(_) if program.language() != Language::Bril => {
+            input.fail(&[diagnostic.hint("if it is an input, give its value last, as in `-- x=3`")])
         }
         _ => input.fail(&[diagnostic]),
     }

@@ -27,6 +27,7 @@ mod pipeline;
 pub mod reshape;
 
 pub use analysis::dominance::Dominance;
+pub use analysis::inputs::inputs;
 pub use analysis::unassigned::{Unassigned, unassigned};
 pub use analysis::{control, dataflow, dominators, frontiers, interference, liveness, loops, order};
 pub use base::options::{

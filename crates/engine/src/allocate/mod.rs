@@ -58,8 +58,9 @@ pub(crate) fn run(
     trace: &mut (impl Tracer + destruct::Tracer + ssa::Tracer + braun::repair::Tracer + reshape::Tracer),
 ) -> Result<(), Refusal> {
     needs::check_all_fit(function, registers)?;
-    let inputs = prepare::run(function, trace)?;
+    let unassigned = prepare::tidy(function, trace)?;
     let original = function.clone();
+    let inputs = prepare::assign_on_entry(&mut Editor::new(function, trace), &unassigned);
     if options.allocator == Allocator::Ssa {
         on_ssa_form(function, registers, inputs, trace)?;
     } else {

@@ -41,8 +41,9 @@ impl<T: Listening> Listening for EditsOnly<'_, T> {
     }
 }
 
-/// Gives the inputs of a piece of code that has no header. They keep their names, and are read only by a copy at the entry.
-pub(super) fn run(function: &mut Function, trace: &mut impl reshape::Tracer) -> Result<BTreeSet<Var>, Refusal> {
+/// Makes the changes that need no registers. The checker takes the result as the program that was meant.
+/// Gives the names besides parameters and registers that may be read before they are assigned.
+pub(super) fn tidy(function: &mut Function, trace: &mut impl reshape::Tracer) -> Result<Vec<Var>, Refusal> {
     let order = Order::of(function);
     if function.blocks().iter().any(|&block| !order.reaches(block) && !function.is_added_exit(block)) {
         unreachable::remove(function, trace)?;
@@ -58,14 +59,17 @@ pub(super) fn run(function: &mut Function, trace: &mut impl reshape::Tracer) -> 
     let editor = &mut Editor::new(function, trace);
     declare(editor, registers);
     give_results_a_landing(editor);
-    if !editor.signature().declared && editor.signature().machine.is_none() {
-        return Ok(copy_inputs(editor, &others));
-    }
+    Ok(others)
+}
+
+/// Assigns those names at the entry. Gives the inputs, which are then read only there, and need no registers.
+pub(super) fn assign_on_entry(editor: &mut Editor<impl Trace<Edit>>, unassigned: &[Var]) -> BTreeSet<Var> {
+    let (inputs, others): (Vec<Var>, Vec<Var>) = unassigned.iter().partition(|&&var| editor.may_be_input(var));
     let mut start = edges::start(editor);
     for var in others {
         start.insert(editor, Instruction::new(Op::Copy, &[var], &[Operand::Undef], Span::default()));
     }
-    Ok(BTreeSet::new())
+    copy_inputs(editor, &inputs)
 }
 
 /// Each input is copied into a new version, which takes its place everywhere else.

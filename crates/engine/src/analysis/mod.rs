@@ -6,6 +6,7 @@ pub(crate) mod dominance;
 pub mod dominators;
 pub(crate) mod flow_analysis;
 pub mod frontiers;
+pub(crate) mod inputs;
 pub mod interference;
 pub(crate) mod live_sets;
 pub mod liveness;

@@ -8,10 +8,10 @@ mod arrays;
 mod effects;
 mod fault;
 mod format;
+mod given;
 mod library;
 mod memory;
 mod operators;
-mod trial;
 mod value;
 mod watch;
 
@@ -26,6 +26,7 @@ use crate::ids::{Block, Edge, Inst, Span, Var};
 use crate::instruction::{Instruction, Op, Operand, is_local_array};
 use arrays::{Arrays, Element};
 pub use fault::{Fault, RunError};
+pub use given::Given;
 use memory::Heap;
 pub(crate) use operators::fold_primitive;
 use value::Value;
@@ -93,7 +94,12 @@ pub struct Interpreter<'a> {
     counted: Option<&'a Function>,
     taken: SecondaryMap<Edge, u64>,
     watch: Option<watch::Watch>,
-    trial: Option<trial::Trial>,
+    given: Given,
+    /// For each function that has been called, the values of its inputs.
+    supplied: FxHashMap<&'a str, Vec<(Var, i64)>>,
+    choices_made: usize,
+    /// Whether what `use` and `live out` read is printed.
+    prints_results: bool,
     /// Values read but not yet assigned.
     in_flight: Vec<Value>,
 }
@@ -116,7 +122,10 @@ impl<'a> Interpreter<'a> {
             counted: None,
             taken: SecondaryMap::new(),
             watch: None,
-            trial: None,
+            given: Given::default(),
+            supplied: FxHashMap::default(),
+            choices_made: 0,
+            prints_results: false,
             in_flight: Vec::new(),
         }
     }
@@ -127,19 +136,31 @@ impl<'a> Interpreter<'a> {
         Interpreter { counted: Some(function), ..self }
     }
 
+    /// Prints what `use` and `live out` read, since that is all the result that a fragment has.
+    pub fn printing_results(self) -> Self {
+        Interpreter { prints_results: true, ..self }
+    }
+
     fn element(&self, array: &'a str, index: i64) -> Element<'a> {
         Element { array, depth: self.callers.len(), index }
     }
 
-    /// Runs `function` on arguments spelled as on a command line.
-    pub fn run(mut self, function: &'a Function, arguments: &[impl AsRef<str>]) -> Result<Finished, RunError> {
-        self.start(function, arguments)
+    /// Runs `function` on words such as [`Given::read`] takes.
+    pub fn run(self, function: &'a Function, words: &[impl AsRef<str>]) -> Result<Finished, RunError> {
+        let given = Given::read(function, words).map_err(|fault| RunError { fault, span: function.signature.span })?;
+        self.run_on(function, &given)
     }
 
-    fn start(&mut self, function: &'a Function, arguments: &[impl AsRef<str>]) -> Result<Finished, RunError> {
+    /// Runs `function` on what may have been read for an earlier version of it.
+    pub fn run_on(mut self, function: &'a Function, given: &Given) -> Result<Finished, RunError> {
+        self.start(function, given)
+    }
+
+    fn start(&mut self, function: &'a Function, given: &Given) -> Result<Finished, RunError> {
         let function = self.functions.get(function.signature.name.as_str()).copied().unwrap_or(function);
         let mut span = function.signature.span;
-        self.in_flight = value::arguments(function, arguments).map_err(|fault| RunError { fault, span })?;
+        self.given = given.clone();
+        self.in_flight = value::arguments(function, &given.arguments).map_err(|fault| RunError { fault, span })?;
         let returned = self.execute(function, &mut span).map_err(|fault| RunError { fault, span })?;
         Ok(Finished {
             steps: self.steps,
@@ -154,7 +175,6 @@ impl<'a> Interpreter<'a> {
     /// Keeps `span` on the instruction that is running.
     fn execute(&mut self, function: &'a Function, span: &mut Span) -> Result<Option<Value>, Fault> {
         let mut call = self.enter(function, None)?;
-        self.supply_inputs();
         loop {
             self.steps += 1;
             if self.steps > self.step_limit {
@@ -240,6 +260,9 @@ impl<'a> Interpreter<'a> {
 
         let block = function.entry();
         let call = Call { function, base, block, rest: &function.blocks[block].body, result };
+        if !self.given.inputs.is_empty() {
+            self.supply_inputs(&call);
+        }
         self.assign_in_flight(&call, function.signature.params.iter().copied());
         self.observe(&call, Some(Move::Enter))?;
         Ok(call)
@@ -347,7 +370,7 @@ impl<'a> Interpreter<'a> {
                 return self.arrays.store(self.element(array, index), value);
             }
             Op::Print => return self.print(call, operands),
-            Op::Use | Op::LiveOut if self.trial.is_some() => return self.print(call, operands),
+            Op::Use | Op::LiveOut if self.prints_results => return self.print(call, operands),
             Op::Use | Op::LiveOut => {
                 for &operand in operands {
                     self.read(call, operand)?;

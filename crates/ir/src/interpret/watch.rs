@@ -1,10 +1,8 @@
 //! A run that is watched: what one function reads and writes, step by step, with a person to make its choices.
 
-use cranelift_entity::EntityRef;
-
 use super::fault::{Fault, RunError};
 use super::value::Value;
-use super::{Call, Finished, Interpreter};
+use super::{Call, Finished, Given, Interpreter};
 use crate::function::Function;
 use crate::ids::{Edge, Inst, Var};
 use crate::instruction::Operand;
@@ -54,39 +52,27 @@ pub(super) struct Watch {
     sightings: Vec<Sighting>,
     /// For each call in progress, the sighting whose results have not been noted yet.
     open: Vec<Option<usize>>,
-    /// The variables that were given a value on entry.
-    inputs: Vec<(String, i64)>,
     /// The next comes last.
-    choices: Vec<i64>,
+    pub(super) choices: Vec<i64>,
     /// How many lines have been printed so far.
     pub(super) lines: usize,
 }
 
 impl<'a> Interpreter<'a> {
-    /// Runs from `start`, and watches the function that is being counted. An argument `x=3` is for the parameter
-    /// of that name, or else gives a variable its value on entry. Each `?` takes the next of the `choices`, and each `branch` the arm of that number.
+    /// Runs from `start`, and watches the function that is being counted. The `choices` come before any that are
+    /// `given`, and serve once each.
     pub fn watch(
         mut self,
         start: &'a Function,
-        arguments: &[&str],
+        given: &Given,
         choices: &[i64],
     ) -> (Vec<Sighting>, Result<Finished, RunError>) {
-        let (arguments, others) = match_parameters(start, arguments);
-        let inputs = others.into_iter().filter_map(parse_input).collect();
         let choices = choices.iter().rev().copied().collect();
-        self.watch = Some(Watch { inputs, choices, ..Watch::default() });
+        self.watch = Some(Watch { choices, ..Watch::default() });
 
-        let outcome = self.start(start, &arguments);
+        let outcome = self.start(start, given);
         let sightings = self.watch.map(|watch| watch.sightings).unwrap_or_default();
         (sightings, outcome)
-    }
-
-    pub(super) fn next_choice(&mut self, what: &str) -> Result<i64, Fault> {
-        let choice = match &mut self.watch {
-            Some(watch) => watch.choices.pop(),
-            None => None,
-        };
-        choice.or_else(|| self.trial.as_mut()?.next_choice()).ok_or_else(|| Fault::Undecidable(what.to_owned()))
     }
 
     /// Notes what the call's last step has written, and then `what`, which is about to happen.
@@ -106,7 +92,7 @@ impl<'a> Interpreter<'a> {
         }
 
         if let Some(what) = what {
-            let written = if what == Move::Enter { self.assign_inputs(call, &watch.inputs) } else { Vec::new() };
+            let written = if what == Move::Enter { self.names_given(call.function) } else { Vec::new() };
             let operands = operands_read(call.function, what);
             let values: Vec<Value> = operands.into_iter().map(|operand| self.peek(call, operand)).collect();
             watch.open[depth] = Some(watch.sightings.len());
@@ -125,53 +111,15 @@ impl<'a> Interpreter<'a> {
         if is_full { Err(Fault::StepLimit(WATCH_LIMIT as u64)) } else { Ok(()) }
     }
 
-    /// Gives the inputs their values at the start of a call. Returns the parameters and the names that it assigned.
-    fn assign_inputs(&mut self, call: &Call, inputs: &[(String, i64)]) -> Vec<Var> {
-        let function = call.function;
-        let mut assigned = function.signature.params.clone();
-        if inputs.is_empty() {
-            return assigned;
-        }
-
-        for var in function.names() {
-            let name = function.name(var);
-            let is_value_on_entry = matches!(name.version, None | Some(0));
-            let variable = function.spelling(name.variable).to_string();
-            if is_value_on_entry && let Some(&(_, value)) = inputs.iter().find(|(input, _)| *input == variable) {
-                self.values[call.base + var.index()] = Value::Int(value);
-                assigned.push(var);
-            }
-        }
-        assigned
+    /// The parameters, and the inputs that have a value.
+    fn names_given(&self, function: &Function) -> Vec<Var> {
+        let inputs = self.supplied.get(function.signature.name.as_str()).into_iter().flatten();
+        function.signature.params.iter().copied().chain(inputs.map(|&(var, _)| var)).collect()
     }
 
     fn show_names(&self, call: &Call, names: &[Var]) -> Vec<(Var, String)> {
         names.iter().map(|&var| (var, self.peek(call, Operand::Name(var)).to_string())).collect()
     }
-}
-
-/// The arguments of `function` in the order of its parameters, and the named ones that are for no parameter.
-fn match_parameters<'w>(function: &Function, words: &[&'w str]) -> (Vec<&'w str>, Vec<&'w str>) {
-    let (mut named, positional): (Vec<&str>, Vec<&str>) = words.iter().partition(|word| word.contains('='));
-    let mut positional = positional.into_iter();
-    let mut arguments = Vec::new();
-    for &param in &function.signature.params {
-        let prefix = format!("{}=", function.spelling(function.name(param).variable));
-        match named.iter().position(|word| word.starts_with(&prefix)) {
-            Some(place) => arguments.push(&named.remove(place)[prefix.len()..]),
-            None => arguments.extend(positional.next()),
-        }
-    }
-    // The call is refused for these, with the number that it takes.
-    arguments.extend(positional);
-    arguments.extend(named.iter().filter(|word| parse_input(word).is_none()));
-    (arguments, named)
-}
-
-/// The variable and the value of an argument such as `x=3`.
-fn parse_input(word: &str) -> Option<(String, i64)> {
-    let (name, value) = word.split_once('=')?;
-    Some((name.to_owned(), value.parse().ok()?))
 }
 
 fn operands_read(function: &Function, what: Move) -> Vec<Operand> {

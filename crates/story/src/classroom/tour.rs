@@ -5,7 +5,7 @@
 
 use phiscope_engine::Propagation;
 use phiscope_engine::optimize::sccp::Constants;
-use phiscope_ir::{Function, Inst, Interpreter, Move, Op, Operand, Sighting};
+use phiscope_ir::{Function, Given, Inst, Interpreter, Move, Op, Operand, Sighting};
 use phiscope_syntax::Slot;
 
 use crate::frame::say;
@@ -94,7 +94,8 @@ fn with_run(function: &Function, argument: &str, mut telling: Telling) -> Tellin
     let mut output = std::io::sink();
     let interpreter = Interpreter::new(&[], 100, &mut output).counting(function);
     let focus = &mut telling.focus;
-    for Sighting { what, written, .. } in interpreter.watch(function, &[argument], &[]).0 {
+    let given = Given::read(function, &[argument]).expect("the tour's arguments are right");
+    for Sighting { what, written, .. } in interpreter.watch(function, &given, &[]).0 {
         let line = match what {
             Move::Run(inst) => Some(inst),
             Move::Cross(edge) => {

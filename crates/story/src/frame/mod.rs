@@ -60,6 +60,8 @@ pub struct Story {
     pub(crate) language: Language,
     pub(crate) style: Style,
     pub(crate) input: Function,
+    /// Those of the function that a run starts from, as they were written. A pass may rename them.
+    pub(crate) parameters: Vec<String>,
     /// In order of time.
     pub(crate) codes: Vec<Code>,
     pub(crate) looks: SecondaryMap<Var, Look>,

@@ -23,6 +23,7 @@ impl Story {
             language: program.language(),
             style,
             input: input.clone(),
+            parameters: program.functions()[program.find("main").unwrap_or(index)].parameter_names(),
             codes: vec![Code::new(input.clone(), 0)],
             looks: names::looks(input, &labels),
             labels,

@@ -7,7 +7,7 @@
 //! is not.
 
 use phiscope_engine::{Call, Options, Pass};
-use phiscope_ir::{Finished, Function, Interpreter, RunError, verify_out_of_ssa};
+use phiscope_ir::{Finished, Function, Given, Interpreter, RunError, verify_out_of_ssa};
 use phiscope_syntax::Language;
 
 use super::{Listener, Run, noted_arguments};
@@ -53,6 +53,7 @@ impl Run {
         let functions = self.program.functions();
         let start = self.program.find("main").map_or(function, |main| &functions[main]);
         let arguments: Vec<&str> = noted_arguments(self.story.source()).collect();
-        Interpreter::new(functions, STEP_LIMIT, &mut std::io::sink()).counting(function).run(start, &arguments)
+        let given = Given::for_parameters(&self.story.parameters, &arguments).unwrap_or_default();
+        Interpreter::new(functions, STEP_LIMIT, &mut std::io::sink()).counting(function).run_on(start, &given)
     }
 }

@@ -20,10 +20,13 @@ pub(super) enum Value {
     Name(Var),
 }
 
+/// Which places hold which values.
+pub(super) type Pairs = BTreeSet<(Place, Value)>;
+
 /// The same pairs, sorted both ways.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Contents {
-    by_place: BTreeSet<(Place, Value)>,
+    by_place: Pairs,
     by_value: BTreeSet<(Value, Place)>,
 }
 
@@ -37,6 +40,11 @@ impl FromIterator<(Place, Value)> for Contents {
 impl Contents {
     pub(super) fn pairs(&self) -> impl Iterator<Item = (Place, Value)> + '_ {
         self.by_place.iter().copied()
+    }
+
+    pub(super) fn holds(&self, place: Place, value: Value) -> bool {
+        let is_itself = matches!((place, value), (Place::Constant(one), Value::Constant(other)) if one == other);
+        is_itself || self.by_place.contains(&(place, value))
     }
 
     pub(super) fn values(&self, place: Place) -> Vec<Value> {

@@ -68,12 +68,11 @@ impl<'a> Replay<'a> {
             _ => None,
         };
         let mut sink = Sink::new(common);
-        let mut interpreter = own.interpreter(binding, self.difference.limit, &mut sink);
+        let mut interpreter = own.interpreter(self.difference.limit, &mut sink);
         if let Some(index) = watched {
             interpreter = interpreter.counting(self.function(side, index));
         }
-        let arguments: Vec<&str> = binding.arguments.iter().map(String::as_str).collect();
-        let (sightings, outcome) = interpreter.watch(own.start, &arguments, &[]);
+        let (sightings, outcome) = interpreter.watch(own.start, binding, &[]);
         Some((sightings, outcome.err()))
     }
 

@@ -5,12 +5,10 @@
 
 use std::io::{self, Write};
 
-use phiscope_engine::{Options, analyze};
-use phiscope_ir::{Fault, Function, Interpreter, RunError, Span, Var};
+use phiscope_ir::{Fault, Function, Given, Interpreter, RunError, Span, Var};
 use phiscope_syntax::{Diagnostic, Program};
 
 use super::Obstacle;
-use crate::refused;
 
 /// The second program is taken not to end once it has run this many times as long as the first.
 const PATIENCE: u64 = 50;
@@ -28,13 +26,6 @@ pub(super) struct Runner<'a> {
     pub(super) steps: u64,
     /// Whether the first program has printed or returned anything yet.
     pub(super) has_seen_results: bool,
-}
-
-/// One side's share of an input.
-pub(super) struct Binding {
-    pub(super) arguments: Vec<String>,
-    inputs: Vec<(Var, i64)>,
-    choices: Vec<i64>,
 }
 
 pub(super) enum Outcome {
@@ -88,25 +79,17 @@ impl Write for Sink<'_> {
 }
 
 impl<'a> Side<'a> {
-    fn new(program: &'a Program, index: usize) -> Result<Side<'a>, Diagnostic> {
+    fn new(program: &'a Program, index: usize) -> Side<'a> {
         let start = &program.functions()[index];
-        let signature = start.signature();
-        let mut inputs = Vec::new();
-        if !signature.is_typed {
-            // In a function, a variable that is assigned on other paths is a local one, and starts undefined.
-            let counts = start.definition_counts();
-            let is_input = |&var: &Var| start.register(var).is_none() && (counts[var] == 0 || !signature.declared);
-            let mut options = Options::default();
-            options.form = Some(phiscope_engine::Form::Pruned);
-            inputs
-                .extend(analyze(start, options).map_err(refused)?.swap_remove(0).live_in.into_iter().filter(is_input));
-        }
-        Ok(Side { program, start, inputs })
+        // In a function, a variable that is assigned on other paths is a local one, and starts undefined.
+        let counts = start.definition_counts();
+        let mut inputs = phiscope_engine::inputs(start);
+        inputs.retain(|&var| counts[var] == 0 || !start.signature().declared);
+        Side { program, start, inputs }
     }
 
-    pub(super) fn interpreter<'s>(&'s self, binding: &Binding, limit: u64, sink: &'s mut Sink) -> Interpreter<'s> {
-        Interpreter::new(self.program.functions(), limit, sink)
-            .on_trial(binding.inputs.clone(), binding.choices.clone())
+    pub(super) fn interpreter<'s>(&'s self, limit: u64, sink: &'s mut Sink) -> Interpreter<'s> {
+        Interpreter::new(self.program.functions(), limit, sink).printing_results()
     }
 }
 
@@ -129,13 +112,12 @@ impl<'a> Runner<'a> {
         let second = second
             .ok_or_else(|| Obstacle::new(1, Span::default(), format!("this program has no function `{name}`")))?;
 
-        let side =
-            |side: usize, index| Side::new(programs[side], index).map_err(|error| Obstacle { side: Some(side), error });
-        Ok(Runner { sides: [side(0, first)?, side(1, second)?], steps: 0, has_seen_results: false })
+        let sides = [Side::new(programs[0], first), Side::new(programs[1], second)];
+        Ok(Runner { sides, steps: 0, has_seen_results: false })
     }
 
     /// Gives each side its values. A word is the next parameter's value, or has the form `x=3` or `?=3`.
-    pub(super) fn bind(&self, words: &[String]) -> Result<[Binding; 2], Obstacle> {
+    pub(super) fn bind(&self, words: &[String]) -> Result<[Given; 2], Obstacle> {
         let wrong = |message: String| Obstacle::new(None, Span::default(), message);
         let number = |text: &str| text.parse::<i64>().map_err(|_| wrong(format!("`{text}` is no integer")));
         let spell = |function: &Function, var: Var| function.spelling(var).to_string();
@@ -170,8 +152,9 @@ impl<'a> Runner<'a> {
             let names = if own.len() == params.len() { &params } else { &own };
             let arguments = names.iter().filter_map(|name| value_of(&values, name)).map(str::to_owned).collect();
             let given = inputs.iter().filter_map(|&var| Some((var, value_of(&values, &spell(start, var))?)));
-            let inputs = given.map(|(var, value)| Ok((var, number(value)?))).collect::<Result<_, Obstacle>>()?;
-            Ok::<_, Obstacle>(Binding { arguments, inputs, choices: choices.clone() })
+            let inputs =
+                given.map(|(var, value)| Ok((spell(start, var), number(value)?))).collect::<Result<_, Obstacle>>()?;
+            Ok::<_, Obstacle>(Given { arguments, inputs, choices: choices.clone() })
         };
         Ok([binding(&self.sides[0])?, binding(&self.sides[1])?])
     }
@@ -182,7 +165,7 @@ impl<'a> Runner<'a> {
         let run = |side: usize, limit: u64, sink: &mut Sink| {
             let own = &self.sides[side];
             let binding = &bindings[side];
-            match own.interpreter(binding, limit, sink).run(own.start, &binding.arguments) {
+            match own.interpreter(limit, sink).run_on(own.start, binding) {
                 Err(RunError { fault: Fault::Arguments(message), .. }) if side == 0 => {
                     Err(Obstacle::new(None, Span::default(), message))
                 }

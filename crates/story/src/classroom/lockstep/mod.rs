@@ -9,7 +9,7 @@ mod tell;
 
 use std::collections::BTreeMap;
 
-use phiscope_ir::{Block, Fault, Function, Interpreter, Move, Op, RunError, Sighting, Var};
+use phiscope_ir::{Block, Fault, Function, Given, Interpreter, Move, Op, RunError, Sighting, Var};
 use phiscope_syntax::{Language, Program};
 
 use super::Mistake;
@@ -74,7 +74,9 @@ impl Lockstep {
 
         let arguments = arguments.split('=').map(str::trim).collect::<Vec<_>>().join("=");
         let arguments: Vec<&str> = arguments.split([' ', ',']).filter(|word| !word.is_empty()).collect();
-        let sides = functions.each_ref().map(|function| Side::run(&run.program, function, &arguments, choices));
+        let given = Given::for_parameters(&run.story.parameters, &arguments)
+            .map_err(|fault| format!("The run cannot start: {fault}."))?;
+        let sides = functions.each_ref().map(|function| Side::run(&run.program, function, &given, choices));
         if sides[0].sightings.is_empty() {
             return Err(match &sides[0].fault {
                 Some(error) => format!("The run cannot start: {error}."),
@@ -134,11 +136,11 @@ impl Lockstep {
 
 impl Side {
     /// Runs the program from `main`, if it has one, with `function` in the place of the function of that name.
-    fn run(program: &Program, function: &Function, arguments: &[&str], choices: &[i64]) -> Side {
+    fn run(program: &Program, function: &Function, given: &Given, choices: &[i64]) -> Side {
         let watch = |function: &Function, printed: &mut Vec<u8>| {
             let functions = program.functions();
             let start = program.find("main").map_or(function, |main| &functions[main]);
-            Interpreter::new(functions, STEP_LIMIT, printed).counting(function).watch(start, arguments, choices)
+            Interpreter::new(functions, STEP_LIMIT, printed).counting(function).watch(start, given, choices)
         };
         let mut printed = Vec::new();
         let (sightings, outcome) = watch(function, &mut printed);
