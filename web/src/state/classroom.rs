@@ -107,7 +107,10 @@ impl State {
             }
             "check" => Room::Check { answer: self.answer_so_far(), form: String::new() },
             "verify" => Room::Verify,
-            "contrast" => Room::Compare { answer: self.answer_so_far(), arguments: String::new() },
+            "contrast" => {
+                let answer = self.after_pass.clone().unwrap_or_else(|| self.answer_so_far());
+                Room::Compare { answer, arguments: String::new() }
+            }
             "sheets" => Room::Sheets,
             "lesson" => Room::Lesson { id: Lesson::all().next()?.id.to_owned() },
             "course" => Room::Course,
@@ -160,12 +163,25 @@ impl State {
         Some((Rc::make_mut(self.visit.as_mut()?), self.shown.as_ref()?.story()))
     }
 
+    /// The text in the editor of a room that judges a second program against the viewer's own.
+    pub(super) fn second_text(&self) -> Option<&Rc<str>> {
+        match &self.visit.as_ref()?.room {
+            Room::Check { answer, .. } | Room::Compare { answer, .. } => Some(answer),
+            _ => None,
+        }
+    }
+
+    /// Each of those rooms keeps a text of its own.
     fn edit_answer(&mut self, typing: Typing) {
-        let Some(answer) = self.visit.as_mut().and_then(|visit| Rc::make_mut(visit).room.answer()) else { return };
-        *answer = typing.text.clone();
-        self.programs += u32::from(typing.replaces && self.answer.is_some());
+        let (shown, kept) = match self.visit.as_mut().map(|visit| &mut Rc::make_mut(visit).room) {
+            Some(Room::Check { answer, .. }) => (answer, &mut self.answer),
+            Some(Room::Compare { answer, .. }) => (answer, &mut self.after_pass),
+            _ => return,
+        };
+        *shown = typing.text.clone();
+        self.programs += u32::from(typing.replaces && kept.is_some());
         // The copy of the program that an answer starts as is no work yet.
-        self.answer = Some(typing.text).filter(|answer| *answer != starting_text(&self.text, &self.request));
+        *kept = Some(typing.text).filter(|text| *text != starting_text(&self.text, &self.request));
     }
 
     /// The viewer's answer goes to Recent, with its program.

@@ -103,6 +103,9 @@ pub(crate) struct Draft {
     pub(super) lent: Option<String>,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub(super) before_and_after: bool,
+    /// The second program of “Same meaning?”. Earlier versions have only `answer`, for both rooms.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) after_pass: Option<Rc<str>>,
 }
 
 impl Draft {
@@ -131,6 +134,7 @@ impl Draft {
             comparison: request.compare.as_ref().map(Comparing::new),
             lent: None,
             before_and_after: false,
+            after_pass: None,
         }
     }
 
@@ -159,18 +163,23 @@ impl Draft {
         let mut draft: Draft = serde_json::from_str(json).ok()?;
         let mut request = draft.request();
         request.machine = draft.machine.as_deref().and_then(|text| parse_machine(text).ok()).map(Into::into);
-        if let Some(answer) = draft.room.as_mut().and_then(Room::answer)
-            && *answer != draft.text
-            && *answer != starting_text(&draft.text, &request)
-        {
-            draft.answer = Some(answer.clone());
+        let (shown, kept) = match &draft.room {
+            Some(Room::Check { answer, .. }) => (answer, &mut draft.answer),
+            Some(Room::Compare { answer, .. }) => (answer, &mut draft.after_pass),
+            _ => return Some(draft),
+        };
+        if *shown != draft.text && *shown != starting_text(&draft.text, &request) {
+            *kept = Some(shown.clone());
         }
         Some(draft)
     }
 
     /// Whether the two have the same things that a person wrote.
     pub(crate) fn has_work_of(&self, other: &Draft) -> bool {
-        self.text == other.text && self.machine == other.machine && self.answer == other.answer
+        self.text == other.text
+            && self.machine == other.machine
+            && self.answer == other.answer
+            && self.after_pass == other.after_pass
     }
 
     /// An example that nobody has touched can be had from its menu.
@@ -178,7 +187,7 @@ impl Draft {
         let is_own_text = !self.text.trim().is_empty() && !examples::has_text(&self.text);
         let is_own_machine = self.machine.as_ref().is_some_and(|text| machine::shipped_id(text).is_none());
         let has_edits = self.request().passes.iter().flatten().any(Call::is_local);
-        is_own_text || is_own_machine || has_edits || self.answer.is_some()
+        is_own_text || is_own_machine || has_edits || self.answer.is_some() || self.after_pass.is_some()
     }
 
     pub(super) fn has_place(&self) -> bool {
@@ -211,7 +220,7 @@ impl Draft {
         let shared = if self.hides_text() {
             self.with_work(Draft::first())
         } else {
-            Draft { answer: None, own_machine: None, ..self.clone() }
+            Draft { answer: None, after_pass: None, own_machine: None, ..self.clone() }
         };
         serde_json::to_string(&shared).unwrap_or_default()
     }
@@ -222,8 +231,9 @@ impl Draft {
             *self = self.with_work(own);
             return;
         }
-        if self.answer.is_none() && self.text == own.text {
-            self.answer = own.answer;
+        if self.text == own.text {
+            self.answer = self.answer.take().or(own.answer);
+            self.after_pass = self.after_pass.take().or(own.after_pass);
         }
         let machines = [own.machine, own.own_machine].into_iter().flatten();
         self.own_machine = machines.into_iter().find(|text| machine::shipped_id(text).is_none());

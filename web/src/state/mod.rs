@@ -88,6 +88,8 @@ pub(crate) struct State {
     pub(crate) own_machine: Option<Rc<str>>,
     /// The viewer's own SSA form of the program.
     answer: Option<Rc<str>>,
+    /// What the viewer's pass has made of the program, for “Same meaning?”.
+    after_pass: Option<Rc<str>>,
     pub(crate) progress: Progress,
     pub(crate) binder: Binder,
     /// Counts the viewer's changes to their work and to their choices about it.
@@ -347,7 +349,7 @@ impl Reducible for State {
             // An editor also reports a text that it has been given.
             Action::Edit(typing) if typing.text == self.text => self,
             Action::EditMachine(typing) if self.description.as_ref().is_some_and(|old| old.text == typing.text) => self,
-            Action::Room(RoomAction::EditAnswer(typing)) if Some(&typing.text) == self.answer.as_ref() => self,
+            Action::Room(RoomAction::EditAnswer(typing)) if Some(&typing.text) == self.second_text() => self,
             // Pointing changes no scene, and a room's can be costly to work out.
             Action::Point(pointed) => Rc::new(State { pointed, ..State::clone(&self) }),
             Action::PointAtPair(pointed_pair) => Rc::new(State { pointed_pair, ..State::clone(&self) }),

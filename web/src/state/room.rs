@@ -199,11 +199,6 @@ impl Room {
         Room::Sheet { text, program: 0, is_editing }
     }
 
-    /// The second program, in a room that judges one against the viewer's own.
-    pub(super) fn answer(&mut self) -> Option<&mut Rc<str>> {
-        if let Room::Check { answer, .. } | Room::Compare { answer, .. } = self { Some(answer) } else { None }
-    }
-
     /// Whether the room is a page of its own, with no picture.
     pub(crate) fn is_page(&self) -> bool {
         matches!(self, Room::Course | Room::Sheets)

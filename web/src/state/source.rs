@@ -52,6 +52,7 @@ impl State {
         draft.machine = self.description.as_ref().map(|description| description.text.clone());
         draft.own_machine = self.own_machine.clone().filter(|own| Some(own) != draft.machine.as_ref());
         draft.answer = self.answer.clone();
+        draft.after_pass = self.after_pass.clone();
         draft.marks = self.marks.clone();
         draft.other_functions = self.other_functions.clone();
         draft.room = self.visit.as_ref().map(|visit| visit.room.clone());
@@ -83,6 +84,7 @@ impl State {
         state.is_presenting = draft.present;
         state.chosen_detail = draft.detail.and_then(|id| by_id(Detail::ALL, Detail::id, &id)).unwrap_or(Detail::All);
         state.answer = draft.answer;
+        state.after_pass = draft.after_pass;
         state.other_functions = draft.other_functions;
         state.own_machine = draft.own_machine;
         state.set_machine(draft.machine);
@@ -184,6 +186,7 @@ impl State {
         self.document += 1;
         self.programs += 1;
         self.answer = None;
+        self.after_pass = None;
         self.is_fresh = true;
         self.playing = false;
         self.notice = None;
@@ -238,6 +241,7 @@ impl State {
         self.playing = false;
         if !self.visit.as_ref().is_some_and(|visit| matches!(visit.room, Room::Check { .. } | Room::Compare { .. })) {
             self.answer = None;
+            self.after_pass = None;
         }
 
         self.other_functions.clear();

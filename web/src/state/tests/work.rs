@@ -100,3 +100,21 @@ fn two_tabs_on_one_homework_keep_each_others_answers_and_a_link_has_none() {
     assert!(Tab::open(Memory::default(), first.link()).state.binder.find(sheet).unwrap().answers.is_empty());
     assert_eq!(&*first.state.text, "x = 1");
 }
+
+#[test]
+fn my_ssa_form_and_same_meaning_each_keep_a_text_of_their_own() {
+    let paste = |text: &str| Action::Room(RoomAction::EditAnswer(Typing { text: text.into(), replaces: true }));
+    let mut tab = Tab::with(LOOP);
+    tab.enter("check");
+    tab.send(paste("i1 = 0"));
+    tab.enter("contrast");
+    assert_eq!(&**tab.state.second_text().unwrap(), "i1 = 0");
+    tab.send(paste("print 45"));
+
+    for (room, text, other) in [("check", "i1 = 0", "print 45"), ("contrast", "print 45", "i1 = 0")] {
+        tab.reload();
+        tab.enter(room);
+        assert_eq!(&**tab.state.second_text().unwrap(), text);
+        assert!(!tab.state.draft().for_link().contains(other));
+    }
+}
