@@ -56,7 +56,7 @@ pub(super) fn run(editor: &mut Editor<impl Tracer>, registers: usize, inputs: BT
         let weights = weights(function);
         let mut graph = Graph::new(function, &bank, &interference, &weights, &spilled.needed_by);
         graph.coalesce(&weights, &spilled.outside, trace)?;
-        let stack = graph.simplify(trace)?;
+        let stack = graph.simplify(trace);
         let (homes, failures) = select(function, &bank, &graph, stack, trace);
         if failures.is_empty() {
             assign::run(editor, &bank, &mut slots, Colouring { homes, live, live_after: Default::default() });

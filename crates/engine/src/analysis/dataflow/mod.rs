@@ -4,6 +4,7 @@
 //! starts each block from the most hopeful fact, and recomputes blocks until none changes (Kildall 1973). Facts only
 //! ever move away from that start, and can do so only finitely often, so it ends. Unreachable blocks take no part.
 
+mod bits;
 pub mod chains;
 mod constants;
 mod sets;

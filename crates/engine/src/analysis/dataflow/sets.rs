@@ -6,10 +6,11 @@ use cranelift_entity::SecondaryMap;
 use phiscope_ir::{Block, Edge, Function, Inst, Op, Var};
 use rustc_hash::FxHashMap;
 
+use super::bits::Bits;
 use super::{Item, Problem as Kind, solver::Problem};
 
 /// Items by their places in `SetProblem::items`.
-type Set = BTreeSet<usize>;
+type Set = Bits;
 
 pub(super) struct SetProblem<'a> {
     function: &'a Function,
@@ -20,13 +21,22 @@ pub(super) struct SetProblem<'a> {
     /// What each instruction adds.
     made_by: SecondaryMap<Inst, Vec<usize>>,
     boundary: Set,
+    guess: Set,
 }
 
 impl<'a> SetProblem<'a> {
     fn new(function: &'a Function, kind: Kind) -> Self {
         let killed_by = SecondaryMap::new();
         let made_by = SecondaryMap::new();
-        SetProblem { function, kind, items: Vec::new(), killed_by, made_by, boundary: Set::new() }
+        SetProblem {
+            function,
+            kind,
+            items: Vec::new(),
+            killed_by,
+            made_by,
+            boundary: Set::default(),
+            guess: Set::default(),
+        }
     }
 
     /// A new item, which an assignment to any of `killers` takes away.
@@ -82,6 +92,7 @@ impl<'a> SetProblem<'a> {
                 problem.made_by[inst].push(place);
             }
         }
+        problem.guess = (0..problem.items.len()).collect();
         problem
     }
 
@@ -89,9 +100,9 @@ impl<'a> SetProblem<'a> {
     pub(super) fn concerning(&self, var: Var, fact: &Set) -> Vec<usize> {
         let all = &self.killed_by[var];
         if all.len() <= fact.len() {
-            all.iter().copied().filter(|place| fact.contains(place)).collect()
+            all.iter().copied().filter(|&place| fact.contains(place)).collect()
         } else {
-            fact.iter().copied().filter(|place| all.binary_search(place).is_ok()).collect()
+            fact.iter().filter(|place| all.binary_search(place).is_ok()).collect()
         }
     }
 }
@@ -119,20 +130,23 @@ impl Problem for SetProblem<'_> {
     }
 
     fn guess(&self) -> Set {
-        if self.kind == Kind::Available { (0..self.items.len()).collect() } else { Set::new() }
+        self.guess.clone()
     }
 
     fn meet(&self, fact: &mut Set, other: &Set) {
-        *fact = if self.kind == Kind::Available { &*fact & other } else { &*fact | other };
+        *fact = match self.kind {
+            Kind::Available => fact.combine(other, |a, b| a & b),
+            _ => fact.combine(other, |a, b| a | b),
+        };
     }
 
     fn transfer(&self, inst: Inst, fact: &mut Set) {
         for &var in self.function.inst(inst).defs {
             for place in self.concerning(var, fact) {
-                fact.remove(&place);
+                fact.remove(place);
             }
         }
-        fact.extend(&self.made_by[inst]);
+        fact.extend(self.made_by[inst].iter().copied());
     }
 
     fn cross(&self, edge: Edge, fact: &mut Set) {
@@ -145,11 +159,11 @@ impl Problem for SetProblem<'_> {
     }
 
     fn size(&self, fact: &Set) -> usize {
-        fact.len()
+        fact.size()
     }
 
     fn items(&self, fact: &Set) -> Vec<Item> {
-        fact.iter().map(|&place| self.items[place]).collect()
+        fact.iter().map(|place| self.items[place]).collect()
     }
 
     fn summary(&self, block: Block) -> Option<[Set; 2]> {
@@ -157,14 +171,15 @@ impl Problem for SetProblem<'_> {
         if self.is_backward() {
             insts.reverse();
         }
-        let mut generated = Set::new();
+        let mut generated = Set::default();
         for &inst in &insts {
             self.transfer(inst, &mut generated);
         }
         let assigned: BTreeSet<Var> = insts.iter().flat_map(|&inst| self.function.inst(inst).defs).copied().collect();
         let killed: Set = assigned.iter().flat_map(|&var| &self.killed_by[var]).copied().collect();
         // Books list every variable that a block assigns, but leave out of the other kills what the block makes again.
-        let killed = if self.is_backward() { killed } else { &killed - &generated };
+        let killed =
+            if self.is_backward() { killed } else { killed.combine(&generated, |killed, made| killed & !made) };
         Some([generated, killed])
     }
 }

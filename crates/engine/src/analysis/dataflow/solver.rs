@@ -16,8 +16,8 @@ const TASK: Task = Task {
     what: "keeping a dataflow fact for every block",
     hint: "dense tables grow with the blocks times the names; look at a smaller part of the function",
 };
-/// About how many steps of work it takes to copy or compare one member of a fact.
-const STEPS_PER_MEMBER: usize = 8;
+/// About how many steps of work it takes to copy or compare one entry of a fact.
+const STEPS_PER_ENTRY: usize = 8;
 
 pub(super) trait Problem {
     type Fact: Clone + Default + PartialEq;
@@ -34,6 +34,7 @@ pub(super) trait Problem {
     fn transfer(&self, inst: Inst, fact: &mut Self::Fact);
     /// Takes a fact along an edge, which is where phis read their operands.
     fn cross(&self, edge: Edge, fact: &mut Self::Fact);
+    /// How many entries the fact takes in memory.
     fn size(&self, fact: &Self::Fact) -> usize;
     fn items(&self, fact: &Self::Fact) -> Vec<Item>;
     /// The block's gen and kill, if the problem has those.
@@ -147,21 +148,25 @@ impl<'a, P: Problem> Solver<'a, P> {
         let problem = self.problem;
         let sources = self.neighbours(block, problem.is_backward());
         let is_boundary = if problem.is_backward() { sources.is_empty() } else { block == self.graph.entry() };
-        let mut given = if is_boundary { problem.boundary() } else { problem.guess() };
+        let mut known = is_boundary.then(|| problem.boundary());
         for (edge, source) in sources {
             let mut fact = self.passed[source].clone();
             problem.cross(edge, &mut fact);
-            problem.meet(&mut given, &fact);
-            trace.spend(problem.size(&fact) * STEPS_PER_MEMBER);
+            trace.spend(problem.size(&fact) * STEPS_PER_ENTRY);
+            match &mut known {
+                Some(known) => problem.meet(known, &fact),
+                None => known = Some(fact),
+            }
         }
+        let given = known.unwrap_or_else(|| problem.guess());
 
         let mut passed = given.clone();
         for inst in self.insts(block) {
             problem.transfer(inst, &mut passed);
-            trace.spend(STEPS_PER_MEMBER);
+            trace.spend(STEPS_PER_ENTRY);
         }
         let size = problem.size(&given) + problem.size(&passed);
-        trace.spend(size * STEPS_PER_MEMBER);
+        trace.spend(size * STEPS_PER_ENTRY);
         trace.store(size.saturating_sub(problem.size(&self.given[block]) + problem.size(&self.passed[block])));
         trace.check_budget(&TASK)?;
 
@@ -241,7 +246,7 @@ impl<'a, P: Problem> Solver<'a, P> {
 }
 
 fn tell_items(cell: Cell, items: Vec<Item>, trace: &mut impl Tracer) {
-    trace.spend(items.len() * STEPS_PER_MEMBER);
+    trace.spend(items.len() * STEPS_PER_ENTRY);
     for item in items {
         trace.emit(Event::Member(item));
     }
