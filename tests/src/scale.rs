@@ -7,7 +7,7 @@ use phiscope_engine::Form;
 use phiscope_story::plain;
 
 use crate::frames::{code, run};
-use crate::support::{parse, printed, refusal, run_for, ssa};
+use crate::support::{parse, printed, refusal, run_for, ssa, through};
 
 pub(crate) fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(1 << 20).spawn(test).unwrap().join().unwrap();
@@ -42,7 +42,7 @@ fn a_long_function_is_reshaped_and_leaves_ssa_on_a_small_stack() {
             "x = 0\n{}b20000: print x",
             lines(20_000, |block| format!("b{block}: if x < 0 goto b{}\nx = x + 1", block + 1))
         );
-        let run = crate::support::through(
+        let run = through(
             &source,
             "ssa,split-critical-edges,insert-jumps,eliminate-jumps,out-of-ssa,merge-blocks",
             "form=pruned",
@@ -95,7 +95,7 @@ fn a_result_that_is_quadratic_in_size_is_refused() {
 #[test]
 fn a_refusal_of_one_function_leaves_the_story_of_another() {
     let source = "func small(c) {\nif c goto L\nx = 1\nL: print x\n}\nfunc large(c) {\nA: c = 1\nB: c = 2\nC: c = 3\nD: print c\n}";
-    let run = crate::support::through(source, "repair", "");
+    let run = through(source, "repair", "");
     assert!(
         run.story.function().signature().name == "large"
             && run.diagnostics[0].message.contains("`small` is left as it was")
@@ -141,6 +141,34 @@ fn every_reader_has_the_nesting_limit() {
 #[test]
 fn a_long_chain_with_rising_weights_is_merged_into_one_block() {
     let source = format!("x = 0\n{}b3000: print x", lines(3000, |n| format!("b{n}: x = x + 1\ngoto b{} @{n}", n + 1)));
-    let program = crate::support::through(&source, "merge-blocks", "").program;
+    let program = through(&source, "merge-blocks", "").program;
     assert_eq!((program.functions()[0].blocks().len(), run_for(&program, &[], 10_000).0), (1, "3000\n".to_owned()));
+}
+
+/// Each test is decided only once the one before it is, and that takes a round.
+fn chained_tests(count: usize) -> String {
+    let test = |n| format!("y{n} = x{n} - a\nx{} = a\nif y{n} == 0 goto L{n}\nx{} = ?\nL{n}:", n + 1, n + 1);
+    format!("a = ?\nx0 = a\n{}print x{count}", lines(count, test))
+}
+
+#[test]
+fn the_story_of_a_hundred_rounds_tells_the_first_few_and_then_their_result() {
+    let run = through(&chained_tests(100), "ssa,optimize", "form=pruned");
+    let story = &run.story;
+    let settled = plain(&story.frame(story.last_step() - 1).telling().sentence);
+    assert!(settled.contains("too much to show step by step. After 10"), "{settled}");
+    assert!((10..150).contains(&story.chapters().len()), "{}", story.chapters().len());
+    assert_eq!(code(&story.frame(story.last_step())), ["a₁ = ?", "print a₁"]);
+}
+
+#[test]
+fn a_story_that_would_take_too_much_memory_is_abridged_and_at_last_refused() {
+    let source =
+        |tests| lines(tests, |n| format!("b{n}: if x goto b{}\nx = x + 1", n + 1)) + &format!("b{tests}: print x");
+    let passes = ["insert-jumps,eliminate-jumps"; 15].join(",");
+    let story = through(&source(300), &passes, "").story;
+    assert!(story.steps_of(1).len() > 300 && story.steps_of(29).len() < 5);
+
+    let reason = refusal(&source(20_000), &passes);
+    assert!(reason.contains("a story's limit of 800 MB"), "{reason}");
 }

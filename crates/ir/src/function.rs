@@ -59,6 +59,20 @@ impl Function {
         }
     }
 
+    /// About how many bytes a copy of it takes, with all that has been removed from it.
+    pub fn bytes(&self) -> usize {
+        let tables = [
+            self.blocks.len() * size_of::<BlockData>(),
+            self.edges.len() * size_of::<EdgeData>(),
+            self.insts.len() * (size_of::<InstData>() + size_of::<Inst>()),
+            self.names.len() * size_of::<Name>(),
+            self.defs.len() * size_of::<Var>(),
+            self.operands.len() * size_of::<Operand>(),
+            self.strings.len(),
+        ];
+        tables.iter().sum()
+    }
+
     /// Whether a pass has changed the graph.
     pub fn is_reshaped(&self) -> bool {
         self.is_reshaped

@@ -86,6 +86,8 @@ fn main() -> ExitCode {
     // A child's peak memory is at least its parent's, so scaling goes first, while this process is small.
     let rows = [
         ("scaling", scaling::measure as fn(&mut Table)),
+        ("stories", scaling::measure_stories),
+        ("dense", scaling::measure_dense),
         ("passes", scaling::measure_passes),
         ("layout", layout::measure),
         ("mem2reg", mem2reg::measure),

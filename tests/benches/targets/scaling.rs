@@ -88,6 +88,48 @@ pub(crate) fn measure_passes(table: &mut Table) {
     }
 }
 
+/// Each name is assigned in a block of its own, and read after all the others are.
+const LIVE_NAMES: Shape = ("live names", 2, |i, n| {
+    let uses = (0..n).take(if i + 1 == n { n } else { 0 }).map(|name| format!("\nprint v{name}"));
+    format!("v{i} = {i}\nif x goto b{i}\nprint x\nb{i}:{}", uses.collect::<String>())
+});
+
+/// The command on ten times the names or loops. The sizes are those at which a table of blocks and names still fits.
+pub(crate) fn measure_dense(table: &mut Table) {
+    let rows = [
+        ("def-use", LIVE_NAMES, 1_000),
+        ("dataflow(reaching)", LIVE_NAMES, 1_000),
+        ("allocate(2,allocator=chaitin-briggs)", WORK, 5_000),
+        ("ssa,allocate(4,allocator=chaitin-briggs)", WORK, 5_000),
+    ];
+    for (passes, shape, blocks) in rows {
+        let call = format!("opt FILE --passes {passes}");
+        let [small, large] = [blocks, 10 * blocks].map(|blocks| cost(&call, shape, blocks).0);
+        let times = format!("{large:.0?} beside {small:.1?}");
+        table.at_most(&format!("{passes}: {}", shape.0), times, large.div_duration_f64(small), 20.0);
+    }
+}
+
+/// The peak memory of stories that keep much, beside the gigabyte that none may take.
+pub(crate) fn measure_stories(table: &mut Table) {
+    let rows = [
+        ("ssa,optimize", CHAINED, 1_400),
+        ("ssa,optimize,out-of-ssa", WORK, 50_000),
+        ("ssa,sccp,gvn,licm,dce,allocate(3)", WORK, 5_000),
+        ("dataflow(live),dataflow(reaching),dataflow(available)", LIVE_NAMES, 500),
+    ];
+    for (passes, shape, blocks) in rows {
+        let (time, memory) = cost(&format!("trace FILE --detail key --passes {passes}"), shape, blocks);
+        table.at_most(&format!("{passes}: {}", shape.0), format!("{memory:.0} MB in {time:.1?}"), memory / 1000.0, 1.0);
+    }
+}
+
+/// Each test is decided only once the one before it is, which takes a round of `optimize`.
+const CHAINED: Shape = ("chained tests", 2, |i, _| {
+    let start = if i == 0 { "a = ?\nx = a\n" } else { "" };
+    format!("{start}y = x - a\nx = a\nif y == 0 goto L{i}\nx = ?\nL{i}:")
+});
+
 fn file(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("scaling-{name}.tac"))
 }

@@ -16,6 +16,9 @@ pub(crate) trait Listening {
     /// The budget of the pass that is running. An analysis that is called by itself has none.
     fn budget(&mut self) -> Option<&mut Budget>;
 
+    /// While it is muted, a tracer passes on edits and no other events.
+    fn set_muted(&mut self, _: bool) {}
+
     /// Counts work that emits no events.
     #[inline]
     fn spend(&mut self, steps: usize) {

@@ -17,6 +17,10 @@ const TASK: Task = Task { what: "optimizing until nothing changes", hint: "run t
 /// About how many steps of work a pass takes for each instruction and block, besides its events.
 const WORK_PER_INSTRUCTION: usize = 20;
 
+/// A story keeps copies of the function for each round that it tells. So after the first, rounds are told only until their
+/// instructions and blocks add up to this.
+const TOLD_SIZE: usize = 20_000;
+
 /// Opens the end of the rounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Begin;
@@ -27,6 +31,8 @@ pub struct Begin;
 pub struct Settled {
     /// How many rounds before it did.
     pub rounds: u32,
+    /// How many of the last of those have had no steps. Their edits come after `Begin`.
+    pub untold: u32,
 }
 
 tracer!(
@@ -62,24 +68,43 @@ const ROUND: [Stage; 7] =
 
 pub(crate) fn run(function: &mut Function, options: Options, trace: &mut impl Tracer) -> Result<(), Refusal> {
     let mut rounds = 0;
-    loop {
-        let mut has_changed = false;
-        for stage in ROUND {
-            has_changed |= stage.run_if_useful(function, options, trace)?;
-        }
-        if !has_changed {
-            break;
-        }
-        rounds += 1;
+    let mut size = 0;
+    let mut has_changed = true;
+    while has_changed && size <= TOLD_SIZE {
+        size += function.inst_count() + function.block_count();
+        has_changed = round(function, options, trace)?;
+        rounds += u32::from(has_changed);
     }
 
-    // The order of the blocks matters to no other pass.
-    if !function.signature().has_slots {
-        Stage::Jumps.run_if_useful(function, options, trace)?;
+    let mut untold = 0;
+    if has_changed {
+        trace.emit(Begin);
+        trace.set_muted(true);
+        while round(function, options, trace)? {
+            untold += 1;
+        }
+        eliminate_jumps(function, options, trace)?;
+        trace.set_muted(false);
+    } else {
+        eliminate_jumps(function, options, trace)?;
+        trace.emit(Begin);
     }
-    trace.emit(Begin);
-    trace.emit(Settled { rounds });
+    trace.emit(Settled { rounds: rounds + untold, untold });
     Ok(())
+}
+
+/// This comes last, since the order of the blocks matters to no other pass.
+fn eliminate_jumps(function: &mut Function, options: Options, trace: &mut impl Tracer) -> Result<bool, Refusal> {
+    Ok(!function.signature().has_slots && Stage::Jumps.run_if_useful(function, options, trace)?)
+}
+
+/// Tells whether it has changed anything.
+fn round(function: &mut Function, options: Options, trace: &mut impl Tracer) -> Result<bool, Refusal> {
+    let mut has_changed = false;
+    for stage in ROUND {
+        has_changed |= stage.run_if_useful(function, options, trace)?;
+    }
+    Ok(has_changed)
 }
 
 impl Stage {

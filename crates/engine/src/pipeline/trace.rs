@@ -29,11 +29,12 @@ impl<T: Trace<Event> + Trace<Edit>> Tracer for T {}
 pub(super) struct Relay<'a, T> {
     tracer: &'a mut T,
     budget: Budget,
+    is_muted: bool,
 }
 
 impl<'a, T: Tracer> Relay<'a, T> {
     pub(super) fn new(tracer: &'a mut T) -> Self {
-        Relay { budget: Budget::new(tracer.is_listening()), tracer }
+        Relay { budget: Budget::new(tracer.is_listening()), tracer, is_muted: false }
     }
 }
 
@@ -43,20 +44,25 @@ impl<T: Tracer, E: Into<Event>> Trace<E> for Relay<'_, T> {
         self.budget.spend(1);
         match event.into() {
             Event::Edit(edit) => Trace::<Edit>::emit(self.tracer, edit),
+            _ if self.is_muted => {}
             other => self.tracer.tell(other),
         }
     }
 
     #[inline(always)]
     fn listening(&self) -> bool {
-        self.tracer.is_listening()
+        self.tracer.is_listening() && !self.is_muted
     }
 }
 
 impl<T: Tracer> Listening for Relay<'_, T> {
     #[inline(always)]
     fn is_listening(&self) -> bool {
-        self.tracer.is_listening()
+        self.tracer.is_listening() && !self.is_muted
+    }
+
+    fn set_muted(&mut self, is_muted: bool) {
+        self.is_muted = is_muted;
     }
 
     #[inline(always)]
@@ -88,6 +94,7 @@ impl Log {
     pub fn abridge(&mut self) {
         self.abridged = true;
         self.events.retain(is_essential);
+        self.events.shrink_to_fit();
     }
 
     /// Whether it has left events out.

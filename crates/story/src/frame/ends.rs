@@ -41,7 +41,7 @@ fn goal(story: &Story) -> Option<&'static str> {
 
 pub(super) fn opening(frame: &Frame) -> Telling {
     if frame.chapter.abridged {
-        let template = "{0}: this is the result of the whole phase. The pass takes more than the limit of {1} events, or changes a large graph too often, so it is shown a phase at a time.";
+        let template = "{0}: this is the result of the whole phase. The pass takes more than the limit of {1} events, or its steps would take too much memory, so it is shown a phase at a time.";
         return Telling::new(None, say!(frame.story, template, frame.chapter.title, TRACE_LIMIT));
     }
     let mut sentence = say!(frame.story, frame.narrator.script().opening);

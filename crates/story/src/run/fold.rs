@@ -6,6 +6,7 @@ use phiscope_engine::{Call, Event, Log, Pass, Phase};
 use phiscope_ir::{Edit, Effect, Function, Op, Var};
 use phiscope_syntax::Program;
 
+use super::memory::{Full, Memory};
 use crate::frame::{Listing, Narration, NextChapter, Story, Style};
 use crate::phases::Blocks;
 use crate::timeline::{Chapter, Code, Shared, Step, StepKind, Subject, TRACE_LIMIT, Time};
@@ -14,15 +15,34 @@ use crate::timeline::{Chapter, Code, Shared, Step, StepKind, Subject, TRACE_LIMI
 const COPY_LIMIT: usize = 1_000_000;
 
 impl Story {
-    pub(crate) fn fold(
+    /// A story with no passes.
+    pub(crate) fn still(listing: Listing, program: &Program, index: usize, style: Style) -> Story {
+        Story::of_blocks(listing, program, index, style, 0).finished()
+    }
+
+    /// The error is the call that takes the story past its limit of memory.
+    pub(super) fn fold(
         listing: Listing,
         program: &Program,
         index: usize,
         style: Style,
         logs: Vec<(Call, Log)>,
-    ) -> Story {
+    ) -> Result<Story, Call> {
+        let mut story = Story::of_blocks(listing, program, index, style, logs.len());
+        let mut memory = Memory::default();
+        for (call, log) in logs {
+            if story.fold_pass(log, &mut memory).is_err() {
+                return Err(call);
+            }
+            story.passes.push(call);
+        }
+        Ok(story.finished())
+    }
+
+    /// The first chapter, with room for that many passes.
+    fn of_blocks(listing: Listing, program: &Program, index: usize, style: Style, passes: usize) -> Story {
         let mut story = Story::empty(listing, program, index, style);
-        story.shared.resize_with(logs.len().max(1), Shared::default);
+        story.shared.resize_with(passes.max(1), Shared::default);
         story.open(Box::new(Blocks), false);
         story.add_step(StepKind::Start, Subject::NONE);
         for &event in program.events(index).iter().take(TRACE_LIMIT) {
@@ -31,21 +51,23 @@ impl Story {
                 story.add_step(kind, subject);
             }
         }
-        for (call, log) in logs {
-            story.fold_pass(log);
-            story.passes.push(call);
-        }
-        story.add_step(StepKind::End, Subject::NONE);
-        story.list_variables();
-        story.has_nothing_to_convert = is_converted(&story);
         story
     }
 
+    fn finished(mut self) -> Story {
+        self.add_step(StepKind::End, Subject::NONE);
+        self.list_variables();
+        self.has_nothing_to_convert = is_converted(&self);
+        self
+    }
+
     /// An event that is no step of its own, an edit above all, takes effect with the step that follows it.
-    fn fold_pass(&mut self, mut log: Log) {
-        if copies(&log, self.function()) > COPY_LIMIT {
+    fn fold_pass(&mut self, mut log: Log, memory: &mut Memory) -> Result<(), Full> {
+        let copies = reshaping_steps(&log);
+        if copies.saturating_mul(final_size(&log, self.function()) + copies) > COPY_LIMIT {
             log.abridge();
         }
+        memory.keep_events(&mut log, copies, self.function())?;
         let abridged = log.is_abridged();
         let first_chapter = self.chapters.len();
         if self.pass() > 0 {
@@ -73,7 +95,9 @@ impl Story {
                     }
                 }
             }
+            memory.keep_copies(&self.codes)?;
         }
+        Ok(())
     }
 
     /// The index of the pass that is being folded.
@@ -166,11 +190,14 @@ fn is_converted(story: &Story) -> bool {
     }
 }
 
-/// About how many blocks and instructions the steps of a pass would keep copies of.
-fn copies(log: &Log, function: &Function) -> usize {
+/// How many of a pass's steps change the graph.
+fn reshaping_steps(log: &Log) -> usize {
     let steps = log.events().split(|event| !matches!(event, Event::Edit(_)));
-    let reshaping =
-        steps.filter(|edits| edits.iter().any(|edit| matches!(edit, Event::Edit(Edit::Reshape(_))))).count();
+    steps.filter(|edits| edits.iter().any(|edit| matches!(edit, Event::Edit(Edit::Reshape(_))))).count()
+}
+
+/// The blocks and instructions of the function, with the instructions that the pass adds.
+fn final_size(log: &Log, function: &Function) -> usize {
     let added = log.events().iter().filter(|event| matches!(event, Event::Edit(Edit::Insert { .. }))).count();
-    reshaping.saturating_mul(function.block_count() + function.inst_count() + added + reshaping)
+    function.block_count() + function.inst_count() + added
 }

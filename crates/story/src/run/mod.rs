@@ -5,6 +5,7 @@ mod effort;
 mod fold;
 mod listener;
 mod measures;
+mod memory;
 mod offers;
 mod prospects;
 mod values;
@@ -24,14 +25,13 @@ pub(crate) use effort::effort;
 pub(crate) use listener::Listener;
 pub(crate) use measures::Allocation;
 pub use measures::Measure;
+use memory::{Memory, STORY_LIMIT};
 pub use offers::{Bench, Offer, Selection};
 pub use prospects::{Outlook, Prospect, addable_calls};
 pub use values::{follow_typing, follow_values};
 
 /// The most warnings of unassigned variables that one function gets.
 const WARNING_LIMIT: usize = 20;
-/// A story keeps the edits of each pass, and a copy of the function for each. This bounds their sum.
-const STORY_LIMIT: usize = 8_000_000;
 
 /// What to do with a program: how to read it, which passes to run, and which function to tell of.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -120,6 +120,12 @@ impl Request {
         if self.uses_titles { format!("“{}”", call.title()) } else { format!("`{call}`") }
     }
 
+    fn too_large(&self, call: &Call) -> Diagnostic {
+        let message =
+            format!("the steps up to {} would take more than a story's limit of {STORY_LIMIT} MB", self.name(call));
+        Diagnostic::error(Span::default(), message).hint("apply some of the passes to the program first")
+    }
+
     /// The index of the function that is to be told of.
     fn subject(&self, program: &Program) -> usize {
         let named = self.function.as_ref().and_then(|name| program.find(name));
@@ -200,7 +206,8 @@ impl<'s> Job<'s> {
                 Stage::Telling(program, function, diagnostics, logs)
             }
             Stage::Telling(program, function, diagnostics, logs) => {
-                let story = Story::fold(Listing::new(source), &program, function, request.style(&program), logs);
+                let story = Story::fold(Listing::new(source), &program, function, request.style(&program), logs)
+                    .map_err(|call| vec![request.too_large(refusing_pass.insert(call))])?;
                 Stage::Comparing(Box::new(Run { program, function, story, comparison: None, diagnostics }))
             }
             Stage::Comparing(mut run) => match (&request.compare, &mut run.comparison) {
@@ -244,7 +251,7 @@ impl Run {
 
     /// A run with no passes, which only shows the function at `index` of a program that was read from `source`.
     pub fn still(source: &str, program: Program, index: usize) -> Run {
-        let story = Story::still(Listing::new(source), &program, index);
+        let story = Story::still(Listing::new(source), &program, index, Style::default());
         Run { program, function: index, story, comparison: None, diagnostics: Vec::new() }
     }
 
@@ -281,11 +288,8 @@ impl Story {
     /// The same as [`Story::new`], for a caller that wants the stories of many functions of one text.
     pub fn of(listing: &Listing, program: &Program, index: usize, request: &Request) -> Result<Story, Diagnostic> {
         let logs = trace(program, index, request).map_err(|stop| stop.error)?;
-        Ok(Story::fold(listing.clone(), program, index, request.style(program), logs))
-    }
-
-    pub(crate) fn still(listing: Listing, program: &Program, index: usize) -> Story {
-        Story::fold(listing, program, index, Style::default(), Vec::new())
+        Story::fold(listing.clone(), program, index, request.style(program), logs)
+            .map_err(|call| request.too_large(&call))
     }
 
     /// The two stories of a worksheet: the function as it was given, and the function in SSA form for the key. The
@@ -317,7 +321,7 @@ struct Stop {
 fn trace(program: &Program, index: usize, request: &Request) -> Result<Vec<(Call, Log)>, Box<Stop>> {
     let mut function = program.functions()[index].clone();
     let mut logs = Vec::new();
-    let mut kept = 0;
+    let mut memory = Memory::default();
     for call in request.calls(program) {
         let stop = |error| Box::new(Stop { call: call.clone(), error });
         let mut log = Log::new(TRACE_LIMIT);
@@ -329,14 +333,8 @@ fn trace(program: &Program, index: usize, request: &Request) -> Result<Vec<(Call
                 Diagnostic::error(Span::default(), format!("{} gave a wrong result {violation}", request.name(&call)));
             return Err(stop(error.hint("this is a fault in phiscope, not in your program: please report it")));
         }
-        kept += log.events().len() + function.inst_count();
-        if kept > STORY_LIMIT {
-            let message = format!(
-                "the steps up to {} are past the limit of {STORY_LIMIT} changes and instructions",
-                request.name(&call)
-            );
-            let error = Diagnostic::error(Span::default(), message);
-            return Err(stop(error.hint("apply some of the passes to the program first")));
+        if memory.keep_events(&mut log, 0, &function).is_err() {
+            return Err(stop(request.too_large(&call)));
         }
         logs.push((call, log));
     }

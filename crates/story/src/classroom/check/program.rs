@@ -50,7 +50,7 @@ pub fn review(source: &str, original: &Program, only: Option<usize>, answer: &Pr
         };
         is_answered[twin] = true;
 
-        let story = Story::still(listing.clone(), original, index);
+        let story = Story::still(listing.clone(), original, index, Default::default());
         let report = match judge(&story, &answer.functions()[twin], form) {
             Ok(report) => report,
             Err(Diagnostic { message, .. }) => {

@@ -183,6 +183,6 @@ impl Side {
 fn without_passes(run: &Run, function: Function) -> Run {
     let mut program = run.program.clone();
     program.functions_mut()[run.function] = function;
-    let story = Story::fold(run.story.listing.clone(), &program, run.function, run.story.style, Vec::new());
+    let story = Story::still(run.story.listing.clone(), &program, run.function, run.story.style);
     Run { program, function: run.function, story, comparison: None, diagnostics: Vec::new() }
 }

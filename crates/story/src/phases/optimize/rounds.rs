@@ -44,11 +44,15 @@ impl Narrator for Rounds {
     }
 
     fn tell(&self, frame: &Frame, settled: Settled) -> Telling {
-        let template = match settled.rounds {
-            0 => "The very first round has changed nothing, so a second would not either.",
-            _ => "After {0} of changes, one more has changed nothing. So the rounds end.",
+        let template = match settled {
+            Settled { rounds: 0, .. } => "The very first round has changed nothing, so a second would not either.",
+            Settled { untold: 0, .. } => "After {0} of changes, one more has changed nothing. So the rounds end.",
+            _ => {
+                "This is the result of {1} more, too much to show step by step. After {0} of changes in all, one more has changed nothing. So the rounds end."
+            }
         };
-        Telling::new(4, say!(frame.story, template, count(settled.rounds as usize, "round")))
+        let [rounds, untold] = [settled.rounds, settled.untold].map(|rounds| count(rounds as usize, "round"));
+        Telling::new(4, say!(frame.story, template, rounds, untold))
     }
 
     fn panels(&self, frame: &Frame, tables: &Tables) -> Vec<Panel> {
