@@ -91,7 +91,7 @@ test("a step is exported in each format", async ({ site, page }) => {
   expect([String(png.subarray(1, 4)), png.readUInt32BE(20) > 800, png.length > 20_000]).toEqual(["PNG", true, true]);
   expect(String(await site.saved("DOT"))).toContain('"B7" -> "B2"');
   expect(String(await site.saved("TikZ"))).toContain("\\begin{tikzpicture}");
-  expect(String(await site.saved("Beamer")).match(/\\only</g)).toHaveLength(3);
+  expect(String(await site.saved("Beamer")).match(/\\begin\{frame\}/g)).toHaveLength(3);
   const key = String(await site.saved("Answer key"));
   await page.setContent(String(await site.saved("Worksheet")));
   await expect(page.getByRole("row").filter({ hasText: /^B7/ })).toHaveText([/^B7\s*$/]);

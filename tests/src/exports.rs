@@ -1,11 +1,14 @@
 //! Exports, read by the programs that they are for.
 
-use phiscope_draw::Layout;
-use phiscope_draw::export::{Interference, Picture, beamer, dot, tikz, worksheet};
-use phiscope_story::Run;
+use phiscope_draw::export::{
+    Handout, Interference, Picture, SLIDE_LIMIT, Slide, beamer, dataflow_sheet, dot, slides, tikz, with_sets, worksheet,
+};
+use phiscope_draw::{Layout, Scene, svg};
+use phiscope_story::classroom::Lockstep;
+use phiscope_story::{Detail, Run};
 use xshell::{Shell, cmd};
 
-use crate::support::{available, through};
+use crate::support::{available, examples, read, through};
 
 const NAMES: [&str; 4] = [r#"a"b\"#, r"\input{x} %#$^_~&", "</text><script>&lt;", "é→漢 ?` \\N"];
 const FLOW: Picture = Picture::Flow(Layout::Layered);
@@ -57,34 +60,38 @@ fn dot_reads_the_interference_graph() {
     }
 }
 
+fn check_compiles(document: &str, pages: usize) {
+    if has("pdflatex", "-v") {
+        let shell = Shell::new().unwrap();
+        let folder = shell.create_temp_dir().unwrap();
+        shell.change_dir(folder.path());
+        shell.write_file("picture.tex", document).unwrap();
+        let log =
+            cmd!(shell, "pdflatex -interaction=nonstopmode -halt-on-error picture.tex").ignore_status().read().unwrap();
+        assert!(log.contains(&format!("({pages} page")) && !log.contains("Missing character"), "{log}");
+    }
+}
+
 #[test]
-fn pdflatex_compiles_the_tikz_and_the_overlays() {
+fn pdflatex_compiles_the_tikz_and_the_slides() {
     let run = hostile("ssa,out-of-ssa");
-    let shell = Shell::new().unwrap();
     let story = &run.story;
-    let folder = shell.create_temp_dir().unwrap();
     let frame = story.frame(story.steps_of(0).end - 1);
     let last = story.steps_of(0).end - 1;
     let [flow, tree] =
         [FLOW, Picture::Tree].map(|picture| tikz(&picture.scene(&frame, &frame.telling().focus).unwrap()).unwrap());
-    let slides = beamer(story, last - 9..=last + 10, FLOW).unwrap();
+    let slides = beamer(story, last - 9..=last + 10, Detail::All, FLOW).unwrap();
     let allocated = hostile("ssa,allocate(3)").story;
     let frame = allocated.frame(allocated.last_step());
     let coloured = tikz(&Interference::of(&frame).unwrap().scene(&frame.telling().focus).unwrap()).unwrap();
     let solved = hostile("dataflow(live)").story;
-    let equations = beamer(&solved, solved.last_step() - 5..=solved.last_step(), FLOW).unwrap();
+    let equations = beamer(&solved, solved.last_step() - 5..=solved.last_step(), Detail::All, FLOW).unwrap();
     assert!(equations.contains("\\cup"));
 
-    shell.change_dir(folder.path());
-    let documents =
-        [(flow, "(1 page"), (tree, "(1 page"), (slides, "(20 pages"), (coloured, "(1 page"), (equations, "(6 pages")];
-    for (document, pages) in documents.into_iter().filter(|_| has("pdflatex", "-v")) {
-        shell.write_file("picture.tex", document).unwrap();
-        let log =
-            cmd!(shell, "pdflatex -interaction=nonstopmode -halt-on-error picture.tex").ignore_status().read().unwrap();
-        assert!(log.contains(pages) && !log.contains("Missing character"), "{log}");
+    for (document, pages) in [(flow, 1), (tree, 1), (slides, 20), (coloured, 1), (equations, 6)] {
+        check_compiles(&document, pages);
     }
-    assert!(beamer(story, 0..=200, FLOW).is_err());
+    assert!(beamer(story, 0..=200, Detail::All, FLOW).is_err());
 }
 
 #[test]
@@ -93,4 +100,71 @@ fn a_worksheet_has_its_answers_only_in_its_key() {
     let (questions, key) = sheet.split_once("Answer key").unwrap();
     assert!(!sheet.contains("<script") && !questions.contains("φ(") && key.contains("φ("));
     assert_eq!((questions.matches("<td><td><td><td>\n").count(), key.matches("<td><td>").count()), (4, 0));
+}
+
+/// The page offers the steps of the current phase, or all the key steps.
+#[test]
+fn pdflatex_compiles_the_longest_slides_that_the_examples_offer() {
+    let stories: Vec<_> =
+        examples("textbook", "tac").iter().map(|path| through(&read(path), "ssa", "").story).collect();
+    let mut offers = Vec::new();
+    for story in &stories {
+        offers.extend(story.chapters().iter().map(|chapter| (story, chapter.steps.clone(), Detail::All)));
+        offers.push((story, 0..story.last_step() + 1, Detail::Key));
+    }
+    let documents = offers.into_iter().map(|(story, steps, detail)| {
+        let steps: Vec<usize> = story.steps_in(steps, detail).take(SLIDE_LIMIT).collect();
+        (beamer(story, steps[0]..=steps[steps.len() - 1], detail, FLOW).unwrap(), steps.len())
+    });
+    let (document, pages) = documents.max_by_key(|(document, _)| document.len()).unwrap();
+    assert!(pages > 80, "{pages}");
+    check_compiles(&document, pages);
+}
+
+const LOOP: &str = "start: i = 0\ns = n\nloop: s = s + i\ni = i + 1\nif i < 9 goto loop\ndone: print s";
+
+#[test]
+fn a_picture_of_a_dataflow_step_has_its_sets() {
+    let story = through(LOOP, "dataflow(live)", "").story;
+    let frame = story.frame(story.last_step());
+    let focus = frame.telling().focus;
+    let scene = with_sets(FLOW.scene(&frame, &focus).unwrap(), &frame, &focus);
+    let slide = beamer(&story, story.last_step()..=story.last_step(), Detail::All, FLOW).unwrap();
+    let latex = |text: String| text.replace('~', " ").replace("$\\emptyset$", "∅");
+    for file in [svg(&scene), dot(&frame, &focus, FLOW), latex(tikz(&scene).unwrap()), latex(slide)] {
+        let mut rest = &file[..];
+        for row in ["in   n", "out  i, s", "in   i, s", "out  i, s", "in   s", "out  ∅"] {
+            rest = rest.split_once(row).unwrap_or_else(|| panic!("{row}\n{file}")).1;
+        }
+    }
+
+    let story = through(LOOP, "ssa", "").story;
+    let frame = story.frame(story.last_step());
+    let graph = FLOW.scene(&frame, &focus).unwrap();
+    assert!(with_sets(graph.clone(), &frame, &focus) == graph && dataflow_sheet(&frame, &[Handout::Key]).is_none());
+}
+
+#[test]
+fn the_worksheet_of_a_dataflow_step_asks_for_the_final_sets() {
+    let story = through(LOOP, "dataflow(reaching),ssa", "").story;
+    let frame = story.frame(story.steps_of(0).start + 1);
+    let [questions, key] =
+        [Handout::Questions, Handout::Key].map(|each| dataflow_sheet(&frame, &[each]).unwrap().unwrap());
+    assert!(questions.contains("<th>Gen<th>Kill<th>In<th>Out") && questions.contains("<tr><td>loop<td><td><td><td>\n"));
+    assert!(questions.contains(">@3<") && !questions.contains("s@3"));
+    assert!(key.contains("<tr><td>loop<td>s@3, i@4<td>i@1, s@2<td>i@1, s@2, s@3, i@4<td>s@3, i@4\n"), "{key}");
+}
+
+/// A run has two graphs on each slide.
+#[test]
+fn pdflatex_compiles_the_slides_of_a_run() {
+    let run = through(include_str!("../../examples/textbook/appel-loop.tac"), "ssa", "");
+    let (lockstep, [original, transformed]) = Lockstep::new(&run, None, "", &[]).unwrap();
+    let stories = [&original.story, &transformed.story];
+    let slide = |step| {
+        let tellings = lockstep.tell(step, stories);
+        let half = |side: usize| (String::new(), FLOW.scene(&stories[side].frame(0), &tellings[side].focus).unwrap());
+        Slide::new("", &stories[1].frame(0), &tellings[1], &Scene::side_by_side(vec![half(0), half(1)]), FLOW).unwrap()
+    };
+    check_compiles(&slides(&Vec::from_iter((0..SLIDE_LIMIT).map(slide))), SLIDE_LIMIT);
 }

@@ -159,6 +159,9 @@ pub(crate) fn draw(
         let missing = "that step has no interference graph: the passes `interference` and `allocate` build one";
         export::Interference::of(&frame).ok_or(Failure::Call(missing.into()))
     };
+    let scene = || wanted.scene(&frame, &focus).map(|scene| export::with_sets(scene, &frame, &focus));
+    let handouts =
+        if matches!(format, Format::Worksheet) { vec![Handout::Questions, Handout::Key] } else { vec![handout] };
     let is_interference = *view == Picture::Interference;
     let picture = match format {
         Format::Svg if is_interference => interference()?.scene(&focus).map(|scene| phiscope_draw::svg(&scene)),
@@ -167,8 +170,8 @@ pub(crate) fn draw(
         Format::Json if is_interference => {
             return Err(Failure::Call("for that graph as JSON, use `phiscope analyze --interference --json`".into()));
         }
-        Format::Svg => wanted.scene(&frame, &focus).map(|scene| phiscope_draw::svg(&scene)),
-        Format::Tikz => wanted.scene(&frame, &focus).and_then(|scene| export::tikz(&scene)),
+        Format::Svg => scene().map(|scene| phiscope_draw::svg(&scene)),
+        Format::Tikz => scene().and_then(|scene| export::tikz(&scene)),
         Format::Dot => Ok(export::dot(&frame, &focus, wanted)),
         Format::Json if *view == Picture::Cfg => {
             Plan::new(&frame, *layout, &[]).map(|plan| phiscope_draw::flow_json(&frame, &plan))
@@ -181,7 +184,12 @@ pub(crate) fn draw(
             if !(first..=last).contains(&to) {
                 return Err(Failure::Call(format!("--to must be a step from {first} to {last}")));
             }
-            export::beamer_in(&story, first..=to, *detail, wanted)
+            export::beamer(&story, first..=to, *detail, wanted)
+        }
+        Format::Worksheet | Format::Questions | Format::Key
+            if let Some(sheet) = export::dataflow_sheet(&frame, &handouts) =>
+        {
+            sheet
         }
         Format::Worksheet | Format::Questions | Format::Key => {
             let stories = Story::worksheet(&input.text, &program, index, &request);

@@ -17,8 +17,8 @@ mod timeline;
 
 pub use frame::{
     Algorithm, Arc, Bar, BlockView, COLOURS, ConflictEdge, ConflictNode, Conflicts, Detail, Emphasis, Filter, Focus,
-    Frame, Line, Listing, Mention, Paging, Panel, Piece, Presence, Relevance, Row, Stack, Stacks, Story, Stretch,
-    Stride, Tag, Telling, Tone, columns, plain,
+    Frame, Line, Listing, Mention, NamedSet, Paging, Panel, Piece, Presence, Relevance, Row, Stack, Stacks, Story,
+    Stretch, Stride, Tag, Telling, Tone, columns, plain,
 };
 pub use phases::derivation;
 pub use run::{

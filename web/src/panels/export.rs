@@ -1,6 +1,6 @@
 //! The files that the Share dialog saves. `draw` writes them, and this module gives it what is on screen.
 
-use phiscope_draw::export::{self, Handout, Interference, OVERLAY_LIMIT, Picture, Slide};
+use phiscope_draw::export::{self, Handout, Interference, Picture, SLIDE_LIMIT, Slide};
 use phiscope_draw::{Layout, Scene, TooLarge, View, flow_scene};
 use phiscope_story::classroom::Paper;
 use phiscope_story::{Request, Story, Tree};
@@ -91,9 +91,9 @@ pub(super) fn file(format: Format, subject: Subject, screen: &Screen) -> Result<
     }
 
     let made = match format {
-        Format::Svg | Format::Png => scene(screen.moments, moment, picture).map(|scene| phiscope_draw::svg(&scene)),
+        Format::Svg | Format::Png => with_sets(screen.moments, moment, picture).map(|scene| phiscope_draw::svg(&scene)),
         Format::Dot => Ok(dot(screen.moments, moment, picture)),
-        Format::Tikz => scene(screen.moments, moment, picture).and_then(|scene| export::tikz(&scene)),
+        Format::Tikz => with_sets(screen.moments, moment, picture).and_then(|scene| export::tikz(&scene)),
         Format::Beamer => return beamer(screen, subject, picture),
         Format::Worksheet => return worksheet(moment, screen, Handout::Questions),
         Format::Key => return worksheet(moment, screen, Handout::Key),
@@ -112,11 +112,25 @@ fn interference(format: Format, moment: &Moment) -> Result<String, String> {
     made.map_err(|limit| limit.to_string())
 }
 
+/// The same as [`scene`], with the sets of a dataflow step beside each graph. A slide has a place of its own for those.
+fn with_sets(moments: &Moments, own: &Moment, picture: Picture) -> Result<Scene, TooLarge> {
+    compose(moments, own, picture, |graph, moment| export::with_sets(graph, &moment.frame(), &moment.telling.focus))
+}
+
 /// The tree of `own`, or all the graphs as their panes have laid them out.
 fn scene(moments: &Moments, own: &Moment, picture: Picture) -> Result<Scene, TooLarge> {
+    compose(moments, own, picture, |graph, _| graph)
+}
+
+fn compose(
+    moments: &Moments,
+    own: &Moment,
+    picture: Picture,
+    finish: fn(Scene, &Moment) -> Scene,
+) -> Result<Scene, TooLarge> {
     let flow = |moment: &Moment| {
         let plans = moment.shown.plans.as_ref().map_err(TooLarge::clone)?;
-        Ok(flow_scene(&moment.frame(), &moment.telling.focus, &plans.flow, &View::WHOLE))
+        Ok(finish(flow_scene(&moment.frame(), &moment.telling.focus, &plans.flow, &View::WHOLE), moment))
     };
     if picture == Picture::Tree {
         return picture.scene(&own.frame(), &own.telling.focus);
@@ -146,8 +160,8 @@ fn beamer(screen: &Screen, Subject { first, last, .. }: Subject, picture: Pictur
         Some(own) => own.story().steps_in(first..last + 1, own.detail).collect(),
         None => Vec::new(),
     };
-    if steps.len() > OVERLAY_LIMIT {
-        return Err(format!("a frame may have {OVERLAY_LIMIT} steps at most"));
+    if steps.len() > SLIDE_LIMIT {
+        return Err(format!("the slides may have {SLIDE_LIMIT} steps at most"));
     }
 
     let mut slides = Vec::new();
@@ -169,6 +183,10 @@ fn worksheet(moment: &Moment, screen: &Screen, handout: Handout) -> Result<Strin
         Some(paper) if paper.has_errors() => return Err("the sheet has errors".to_owned()),
         Some(paper) => return export::paper(paper, handout).map_err(|limit| limit.to_string()),
         None => {}
+    }
+
+    if let Some(sheet) = export::dataflow_sheet(&moment.frame(), &[handout]) {
+        return sheet.map_err(|limit| limit.to_string());
     }
 
     let request = screen.request;

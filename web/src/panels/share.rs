@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phiscope_draw::Layout;
-use phiscope_draw::export::OVERLAY_LIMIT;
+use phiscope_draw::export::SLIDE_LIMIT;
 use phiscope_story::classroom::Paper;
 use phiscope_story::{Detail, Request};
 use web_sys::HtmlInputElement;
@@ -54,7 +54,7 @@ pub(crate) fn ShareDialog(props: &Props) -> Html {
         });
         let steps = props.room_position.map_or(in_chapter, |position| 0..position.last + 1);
         let shown = props.moments.own.iter().flat_map(|own| own.story().steps_in(steps.clone(), own.detail));
-        let last = shown.take(OVERLAY_LIMIT).last();
+        let last = shown.take(SLIDE_LIMIT).last();
         Subject { graph: Graph::Flow, first: steps.start, last: last.unwrap_or(steps.start) }
     });
     use_effect_with((dialog.clone(), link.setter(), status.setter()), |(dialog, link, status)| {

@@ -1,20 +1,26 @@
-//! Writes a run of steps as one Beamer frame with an overlay for each. An overlay has the step's picture on the left,
-//! and its narration on the right. The result is a whole document, as for `tikz`.
+//! Writes a run of steps as Beamer slides. A slide has the step's picture on the left, and its narration on the right.
+//! The result is a whole document, as for `tikz`.
+//!
+//! Each slide is a frame of its own. TeX reads all the overlays of one frame into its memory at once, and then again for
+//! each of them, which a few dozen pictures are too much for.
 
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
 use phiscope_story::{Detail, Frame, Paging, Stacks, Story, Telling, Tree, plain};
 
-use super::Picture;
 use super::tikz::{MARGIN, PACKAGES, colours, escape, picture};
+use super::{Picture, sets};
 use crate::conflicts::conflicts_scene;
 use crate::plan::TooLarge;
 use crate::scene::Scene;
 use crate::view::View;
 
-/// The most steps in one Beamer frame.
-pub const OVERLAY_LIMIT: usize = 200;
+/// The most steps in one document.
+pub const SLIDE_LIMIT: usize = 200;
+
+/// The points that a slide has from margin to margin, less a little.
+const TEXT_WIDTH: f32 = 390.0;
 
 /// What a step's narration speaks of besides the flow graph: the stacks, the interference graph, or else the tree.
 fn side_panel(frame: &Frame, telling: &Telling, shown: Picture) -> Result<String, TooLarge> {
@@ -45,7 +51,7 @@ fn fitted(scene: &Scene, width: f32, height: f32) -> Result<String, TooLarge> {
     Ok(format!("\\scalebox{{{scale:.4}}}{{{}}}", picture(scene)?))
 }
 
-/// What one overlay shows, as LaTeX.
+/// What one slide shows, as LaTeX.
 #[derive(Clone, Debug)]
 pub struct Slide(String);
 
@@ -58,43 +64,44 @@ impl Slide {
         scene: &Scene,
         shown: Picture,
     ) -> Result<Slide, TooLarge> {
+        // Sets need more of the width than a tree or the stacks do.
+        let (share, side) = match sets::scene(frame, &telling.focus) {
+            Some(sets) => (0.42, fitted(&sets, 0.56 * TEXT_WIDTH, 150.0)?),
+            None => (0.64, side_panel(frame, telling, shown)?),
+        };
         Ok(Slide(format!(
-            "\\begin{{minipage}}[c]{{0.64\\textwidth}}\\centering{}\\end{{minipage}}\\hfill\n\
-             \\begin{{minipage}}[c]{{0.34\\textwidth}}\\raggedright\\structure{{{}}}\\par\\medskip\\small {}\\par\\medskip\n{}\\end{{minipage}}",
-            fitted(scene, 250.0, 235.0)?,
+            "\\begin{{minipage}}[c]{{{share}\\textwidth}}\\centering{}\\end{{minipage}}\\hfill\n\
+             \\begin{{minipage}}[c]{{{:.2}\\textwidth}}\\raggedright\\structure{{{}}}\\par\\medskip\\small {}\\par\\medskip\n{side}\\end{{minipage}}",
+            fitted(scene, share * TEXT_WIDTH, 235.0)?,
+            0.98 - share,
             escape(title, " "),
             escape(&plain(&telling.sentence), " "),
-            side_panel(frame, telling, shown)?,
         )))
     }
 }
 
-/// One frame, with an overlay for each slide.
+/// The slides as a document. They count as one frame in its numbering, as overlays would.
 pub fn slides(slides: &[Slide]) -> String {
     let mut out = format!(
-        "\\documentclass[aspectratio=169]{{beamer}}\n{PACKAGES}{}\\setbeamertemplate{{navigation symbols}}{{}}\n\\begin{{document}}\n\\begin{{frame}}[t]\n",
+        "\\documentclass[aspectratio=169]{{beamer}}\n{PACKAGES}{}\\setbeamertemplate{{navigation symbols}}{{}}\n\\begin{{document}}\n",
         colours()
     );
-    for (overlay, Slide(slide)) in (1..).zip(slides) {
-        _ = writeln!(out, "\\only<{overlay}>{{{slide}}}%");
+    for (index, Slide(slide)) in slides.iter().enumerate() {
+        let options = if index == 0 { "t" } else { "t,noframenumbering" };
+        _ = writeln!(out, "\\begin{{frame}}[{options}]\n{slide}\n\\end{{frame}}");
     }
-    out + "\\end{frame}\n\\end{document}\n"
+    out + "\\end{document}\n"
 }
 
-/// One frame, with an overlay for each step that has its picture and its narration.
-pub fn beamer(story: &Story, steps: RangeInclusive<usize>, wanted: Picture) -> Result<String, TooLarge> {
-    beamer_in(story, steps, Detail::All, wanted)
-}
-
-/// The same, with only the steps of that detail.
-pub fn beamer_in(
+/// A slide for each step of that detail.
+pub fn beamer(
     story: &Story,
     steps: RangeInclusive<usize>,
     detail: Detail,
     wanted: Picture,
 ) -> Result<String, TooLarge> {
     let steps: Vec<usize> = story.steps_in(*steps.start()..steps.end().saturating_add(1), detail).collect();
-    TooLarge::check(steps.len(), "steps in this range", OVERLAY_LIMIT)?;
+    TooLarge::check(steps.len(), "steps in this range", SLIDE_LIMIT)?;
     let mut made = Vec::new();
     for step in steps {
         let frame = story.frame(step).with_detail(detail);

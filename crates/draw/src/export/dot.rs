@@ -5,7 +5,7 @@ use std::fmt::Write;
 use phiscope_ir::Block;
 use phiscope_story::{Focus, Frame, Presence, plain};
 
-use super::Picture;
+use super::{Picture, sets};
 use crate::{labels, tree};
 
 pub(super) const DEFAULTS: &str =
@@ -60,6 +60,7 @@ fn write_flow(frame: &Frame, focus: &Focus, out: &mut String) {
                 label.push(label_line(&plain(&line.pieces)));
             }
         }
+        label.extend(sets::rows(frame, block).iter().map(|row| label_line(row)));
         let lit = if is_lit(focus, block) { LIT } else { "" };
         let dashed = if frame.block(block).presence == Presence::Present { "" } else { DASHED };
         _ = writeln!(out, "  {} [label={}{lit}{dashed}];", node(frame, block), label.join(" + "));

@@ -13,6 +13,7 @@ use crate::view::View;
 const STYLE: &str = "body{font:11pt/1.4 system-ui,sans-serif;max-width:18cm;margin:1cm auto}h1{font-size:16pt}h2{font-size:13pt}\
     svg{display:block;max-width:100%;max-height:16cm;height:auto;margin:auto}table{width:100%;border-collapse:collapse;table-layout:fixed}\
     th,td{border:1px solid #888;padding:3pt 6pt;text-align:left}td{font-family:monospace}section+section{break-before:page}\
+    .sets td{height:2.4em;overflow-wrap:anywhere}.sets th:first-child{width:14%}\
     pre{white-space:pre-wrap}.question{break-inside:avoid}.blank{height:1.6em;border-bottom:1px solid #888}";
 
 pub(super) const NAME_LINE: &str = "<p>Name: ______________________</p>\n";

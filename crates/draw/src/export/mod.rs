@@ -1,10 +1,12 @@
 //! Pictures as files for other programs. In each, the user's text stays text.
 
 mod beamer;
+mod dataflow_sheet;
 mod dot;
 mod handout;
 mod interference;
 mod paper;
+mod sets;
 mod tikz;
 mod worksheet;
 
@@ -17,11 +19,13 @@ use crate::scene::Scene;
 use crate::tree::{TreePlan, tree_scene};
 use crate::view::View;
 
-pub use beamer::{OVERLAY_LIMIT, Slide, beamer, beamer_in, slides};
+pub use beamer::{SLIDE_LIMIT, Slide, beamer, slides};
+pub use dataflow_sheet::dataflow_sheet;
 pub use dot::dot;
 pub use handout::Handout;
 pub use interference::Interference;
 pub use paper::paper;
+pub use sets::with_sets;
 pub use tikz::tikz;
 pub use worksheet::{table_sheet, worksheet};
 

@@ -45,7 +45,7 @@ pub use live_range::{Bar, Stretch};
 pub use mentions::Relevance;
 pub(crate) use narrator::{Badge, Narration, Narrator, NextChapter, Prompt, Script};
 pub(crate) use panel::Tables;
-pub use panel::{Paging, Panel, Row};
+pub use panel::{NamedSet, Paging, Panel, Row};
 pub use piece::{COLOURS, Emphasis, Mention, Piece, columns, plain};
 pub use seek::{Filter, Stride};
 pub use stacks::{Stack, Stacks};

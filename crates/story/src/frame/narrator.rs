@@ -13,6 +13,7 @@ use phiscope_engine::{Pass, Walk};
 use phiscope_ir::{Block, Edge, Function, Inst, Var};
 
 use super::Frame;
+use super::panel::NamedSet;
 use super::panel::{Panel, Tables};
 use super::piece::Piece;
 use super::telling::Telling;
@@ -175,6 +176,11 @@ pub(crate) trait Narrator: Any + Send + UnwindSafe {
         None
     }
 
+    /// The sets that a dataflow problem has for the block. Other phases have none.
+    fn sets(&self, _: &Frame, _: Block) -> Vec<NamedSet> {
+        Vec::new()
+    }
+
     /// Whether the tables are the phase's main picture, and need more room than the graph.
     fn needs_wide_tables(&self) -> bool {
         false
@@ -222,6 +228,7 @@ pub(crate) trait Narration: Any + Send + UnwindSafe {
     fn key_telling(&self, frame: &Frame) -> Option<Telling>;
     fn result(&self, frame: &Frame) -> Option<Telling>;
     fn aside(&self, frame: &Frame) -> Option<&'static str>;
+    fn sets(&self, frame: &Frame, block: Block) -> Vec<NamedSet>;
     fn needs_wide_tables(&self) -> bool;
     fn speaks_of_tree(&self) -> bool;
     fn prompt(&self, frame: &Frame) -> Option<Prompt>;
@@ -306,6 +313,10 @@ impl<N: Narrator> Narration for N {
 
     fn aside(&self, frame: &Frame) -> Option<&'static str> {
         N::aside(self, frame)
+    }
+
+    fn sets(&self, frame: &Frame, block: Block) -> Vec<NamedSet> {
+        N::sets(self, frame, block)
     }
 
     fn needs_wide_tables(&self) -> bool {

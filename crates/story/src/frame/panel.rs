@@ -55,6 +55,17 @@ pub struct Row {
     pub relevance: Relevance,
 }
 
+/// One of the sets that a dataflow problem has for a block, whole, for a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedSet {
+    /// Its heading, such as `In`.
+    pub name: &'static str,
+    /// Whether it is an in or an out, and no gen or kill.
+    pub is_solved_for: bool,
+    /// `None` until it has been worked out.
+    pub members: Option<Vec<String>>,
+}
+
 /// What the viewer has asked of the panels, beyond what the step shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Paging {
@@ -79,6 +90,11 @@ impl Frame<'_> {
             return Vec::new();
         }
         self.narrator.panels(self, &Tables { frame: self, focus, paging })
+    }
+
+    /// The block's sets, if the step is one of a dataflow problem.
+    pub fn sets(&self, block: Block) -> Vec<NamedSet> {
+        if self.chapter.abridged { Vec::new() } else { self.narrator.sets(self, block) }
     }
 
     /// A cell with one item, or an empty one.

@@ -11,7 +11,8 @@ use phiscope_engine::{Iteration, Pass};
 use phiscope_ir::{Block, Function, Inst, Trace};
 
 use crate::frame::{
-    Badge, Emphasis, Frame, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tables, Tag, Telling, Tone, count, say,
+    Badge, Emphasis, Frame, NamedSet, Narrator, NextChapter, Panel, Piece, Prompt, Script, Tables, Tag, Telling, Tone,
+    count, plain, say,
 };
 use crate::timeline::{History, Shared, Subject, Table, Time};
 use numbers::Numbers;
@@ -91,6 +92,16 @@ impl Solver {
         match self.sets.changes(cell, since, frame.time) {
             members if members.is_empty() => say!(frame.story, "∅"),
             members => tables.members(members.into_iter(), |item| words::item(frame, self.numbers(frame), item)),
+        }
+    }
+
+    /// The headings of the table of blocks, and the block's cell under each but the first.
+    fn columns(&self, block: Block) -> (&'static [&'static str], Vec<Cell>) {
+        if self.problem == Problem::Constants {
+            (&["Block", "In", "Out"], vec![Cell::In(block), Cell::Out(block)])
+        } else {
+            let cells = vec![Cell::Gen(block), Cell::Kill(block), Cell::In(block), Cell::Out(block)];
+            (&["Block", "Gen", "Kill", "In", "Out"], cells)
         }
     }
 
@@ -231,14 +242,20 @@ impl Narrator for Solver {
             panels.push(tables.list("Worklist", waiting, length));
         }
 
-        panels.push(if self.problem == Problem::Constants {
-            tables.of_blocks("In and out", &["Block", "In", "Out"], |block| sets(&[Cell::In(block), Cell::Out(block)]))
-        } else {
-            tables.of_blocks("In and out", &["Block", "Gen", "Kill", "In", "Out"], |block| {
-                sets(&[Cell::Gen(block), Cell::Kill(block), Cell::In(block), Cell::Out(block)])
-            })
-        });
+        let (headings, _) = self.columns(frame.function().entry());
+        panels.push(tables.of_blocks("In and out", headings, |block| sets(&self.columns(block).1)));
         panels
+    }
+
+    fn sets(&self, frame: &Frame, block: Block) -> Vec<NamedSet> {
+        let spell = |&item: &Item| plain(&words::item(frame, self.numbers(frame), item));
+        let set = |(&name, cell)| NamedSet {
+            name,
+            is_solved_for: matches!(cell, Cell::In(_) | Cell::Out(_)),
+            members: self.sets.at(cell, frame.time).map(|items| items.iter().map(spell).collect()),
+        };
+        let (headings, cells) = self.columns(block);
+        headings[1..].iter().zip(cells).map(set).collect()
     }
 
     fn tag(&self, frame: &Frame, inst: Inst) -> Option<Tag> {
