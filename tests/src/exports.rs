@@ -130,13 +130,17 @@ fn a_picture_of_a_dataflow_step_has_its_sets() {
     let focus = frame.telling().focus;
     let scene = with_sets(FLOW.scene(&frame, &focus).unwrap(), &frame, &focus);
     let slide = beamer(&story, story.last_step()..=story.last_step(), Detail::All, FLOW).unwrap();
-    let latex = |text: String| text.replace('~', " ").replace("$\\emptyset$", "∅");
-    for file in [svg(&scene), dot(&frame, &focus, FLOW), latex(tikz(&scene).unwrap()), latex(slide)] {
+    let latex = |text: String| text.replace('~', " ").replace("$\\emptyset$", "∅").replace(['{', '}'], "|");
+    let xml = svg(&scene).replace(['<', '>'], "|");
+    let graphviz = dot(&frame, &focus, FLOW).replace("in   ", "|").replace("out  ", "|").replace("\\l", "|");
+    for file in [xml, graphviz, latex(tikz(&scene).unwrap()), latex(slide)] {
         let mut rest = &file[..];
-        for row in ["in   n", "out  i, s", "in   i, s", "out  i, s", "in   s", "out  ∅"] {
-            rest = rest.split_once(row).unwrap_or_else(|| panic!("{row}\n{file}")).1;
+        for set in ["|n|", "|i, s|", "|i, s|", "|i, s|", "|s|", "|∅|"] {
+            rest = rest.split_once(set).unwrap_or_else(|| panic!("{set}\n{file}")).1;
         }
     }
+    let first_round = story.steps_in(story.steps_of(0), Detail::Key).nth(2).unwrap();
+    assert!(dot(&story.frame(first_round), &focus, FLOW).contains("in   +i, +s"));
 
     let story = through(LOOP, "ssa", "").story;
     let frame = story.frame(story.last_step());
@@ -152,6 +156,8 @@ fn the_worksheet_of_a_dataflow_step_asks_for_the_final_sets() {
         [Handout::Questions, Handout::Key].map(|each| dataflow_sheet(&frame, &[each]).unwrap().unwrap());
     assert!(questions.contains("<th>Gen<th>Kill<th>In<th>Out") && questions.contains("<tr><td>loop<td><td><td><td>\n"));
     assert!(questions.contains(">@3<") && !questions.contains("s@3"));
+    let alone = through(LOOP, "dataflow(reaching)", "").story;
+    assert!(svg(&FLOW.scene(&alone.frame(alone.last_step()), &Default::default()).unwrap()).contains(">@3<"));
     assert!(key.contains("<tr><td>loop<td>s@3, i@4<td>i@1, s@2<td>i@1, s@2, s@3, i@4<td>s@3, i@4\n"), "{key}");
 }
 

@@ -65,8 +65,8 @@ impl Slide {
         shown: Picture,
     ) -> Result<Slide, TooLarge> {
         // Sets need more of the width than a tree or the stacks do.
-        let (share, side) = match sets::scene(frame, &telling.focus) {
-            Some(sets) => (0.42, fitted(&sets, 0.56 * TEXT_WIDTH, 150.0)?),
+        let (share, side) = match sets::Table::of(frame) {
+            Some(sets) => (0.42, fitted(&sets.scene(&telling.focus, 1.4), 0.56 * TEXT_WIDTH, 155.0)?),
             None => (0.64, side_panel(frame, telling, shown)?),
         };
         Ok(Slide(format!(

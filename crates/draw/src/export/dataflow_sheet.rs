@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use phiscope_story::{Focus, Frame, NamedSet, plain};
+use phiscope_story::{Emphasis, Focus, Frame, NamedSet, plain};
 
 use super::Picture;
 use super::handout::{Handout, page};
@@ -25,7 +25,7 @@ pub fn dataflow_sheet(frame: &Frame, handouts: &[Handout]) -> Option<Result<Stri
     Some(graph.map(|graph| {
         // That step's sentence says what the members of a set are, and how they are written.
         let meaning = escape(&plain(&opening.telling().sentence));
-        let top = format!("<p>{meaning}</p>\n<p>Fill in the table with the final sets.</p>\n{}", svg(&graph));
+        let top = format!("<p>{meaning}</p>\n{}<p>The final sets of each block are:</p>\n", svg(&graph));
         let section =
             |&handout: &Handout| handout.section(&title, &(top.clone() + &table(&solved, &headings, handout)));
         page(&title, &handouts.iter().map(section).collect::<String>())
@@ -33,11 +33,16 @@ pub fn dataflow_sheet(frame: &Frame, handouts: &[Handout]) -> Option<Result<Stri
 }
 
 fn table(solved: &Frame, headings: &[&str], handout: Handout) -> String {
-    let cell = |set: &NamedSet| match &set.members {
-        _ if handout == Handout::Questions => String::new(),
-        None => "–".to_owned(),
-        Some(members) if members.is_empty() => "∅".to_owned(),
-        Some(members) => escape(&members.join(", ")),
+    let cell = |set: &NamedSet| {
+        let present = set.members.iter().flatten().filter(|(_, emphasis)| *emphasis != Emphasis::Lost);
+        let members: Vec<&str> = present.map(|(member, _)| member.as_str()).collect();
+        match members[..] {
+            _ if handout == Handout::Questions => String::new(),
+            // No path reaches the block.
+            _ if set.members.is_none() => "–".to_owned(),
+            [] => "∅".to_owned(),
+            _ => escape(&members.join(", ")),
+        }
     };
     let mut out = format!("<table class=\"sets\">\n<tr><th>Block<th>{}\n", headings.join("<th>"));
     for &block in solved.function().blocks() {

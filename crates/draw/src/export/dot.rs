@@ -53,6 +53,8 @@ fn is_lit(focus: &Focus, block: Block) -> bool {
 
 fn write_flow(frame: &Frame, focus: &Focus, out: &mut String) {
     let function = frame.function();
+    let table = sets::Table::of(frame);
+    let mut sets = table.iter().flat_map(sets::Table::lines);
     for &block in function.blocks() {
         let mut label = vec![label_line(&frame.tree_name(block))];
         for line in frame.lines(block) {
@@ -60,7 +62,7 @@ fn write_flow(frame: &Frame, focus: &Focus, out: &mut String) {
                 label.push(label_line(&plain(&line.pieces)));
             }
         }
-        label.extend(sets::rows(frame, block).iter().map(|row| label_line(row)));
+        label.extend(sets.next().into_iter().flatten().map(|line| label_line(&line)));
         let lit = if is_lit(focus, block) { LIT } else { "" };
         let dashed = if frame.block(block).presence == Presence::Present { "" } else { DASHED };
         _ = writeln!(out, "  {} [label={}{lit}{dashed}];", node(frame, block), label.join(" + "));

@@ -219,7 +219,9 @@ impl<'a> Frame<'a> {
 
     /// What the algorithm knows of a line.
     pub fn tag(&self, inst: Inst) -> Option<Tag> {
-        self.marks()?.tag(self, inst)
+        // The last step of a dataflow problem still has its table, which goes by the numbers beside the lines.
+        let has_table = self.needs_wide_tables() && !self.is_unmarked;
+        self.marks().or(has_table.then_some(self.narrator))?.tag(self, inst)
     }
 
     /// The most columns that a tag in the block takes at any step of the pass.

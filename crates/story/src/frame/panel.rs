@@ -62,8 +62,8 @@ pub struct NamedSet {
     pub name: &'static str,
     /// Whether it is an in or an out, and no gen or kill.
     pub is_solved_for: bool,
-    /// `None` until it has been worked out.
-    pub members: Option<Vec<String>>,
+    /// With those that it has just gained or lost marked so. `None` until it has been worked out.
+    pub members: Option<Vec<(String, Emphasis)>>,
 }
 
 /// What the viewer has asked of the panels, beyond what the step shows.

@@ -48,6 +48,10 @@ impl Trace<Begin> for NextChapter<'_> {
     }
 }
 
+fn is_solved_for(cell: Cell) -> bool {
+    matches!(cell, Cell::In(_) | Cell::Out(_))
+}
+
 impl Solver {
     fn numbers(&self, frame: &Frame) -> &Numbers {
         self.numbers.get_or_init(|| Numbers::new(frame))
@@ -80,18 +84,20 @@ impl Solver {
         }
     }
 
-    /// The whole set, with what has changed in it marked. It is empty if the cell has no set yet.
-    fn cell(&self, frame: &Frame, tables: &Tables, cell: Cell) -> Vec<Piece> {
-        if self.sets.at(cell, frame.time).is_none() {
-            return Vec::new();
-        }
+    /// The whole set, with what has changed in it marked. `None` if the cell has no set yet.
+    fn marked(&self, frame: &Frame, cell: Cell) -> Option<Vec<(Item, Emphasis)>> {
+        self.sets.at(cell, frame.time)?;
         // Available expressions are only ever lost, so a cell's first set gains nothing.
         let is_first = self.problem == Problem::Available && self.sets.at(cell, self.baseline(frame)).is_none();
-        let is_solved_for = matches!(cell, Cell::In(_) | Cell::Out(_));
-        let since = if is_solved_for && !is_first { self.baseline(frame) } else { frame.time };
-        match self.sets.changes(cell, since, frame.time) {
-            members if members.is_empty() => say!(frame.story, "∅"),
-            members => tables.members(members.into_iter(), |item| words::item(frame, self.numbers(frame), item)),
+        let since = if is_solved_for(cell) && !is_first { self.baseline(frame) } else { frame.time };
+        Some(self.sets.changes(cell, since, frame.time))
+    }
+
+    fn cell(&self, frame: &Frame, tables: &Tables, cell: Cell) -> Vec<Piece> {
+        match self.marked(frame, cell) {
+            None => Vec::new(),
+            Some(members) if members.is_empty() => say!(frame.story, "∅"),
+            Some(members) => tables.members(members.into_iter(), |item| words::item(frame, self.numbers(frame), item)),
         }
     }
 
@@ -130,9 +136,7 @@ impl Solver {
         let changed: Vec<Item> = changes.iter().filter(|each| each.1 != Emphasis::Plain).map(|each| each.0).collect();
         let template = match self.problem {
             _ if !has_changed => "{0} That is no change.",
-            Problem::Available if changed.len() > SPELLED => {
-                "{0} It has lost the {2} that are struck out in the table."
-            }
+            Problem::Available if changed.len() > SPELLED => "{0} It has lost the {2} that are marked in the table.",
             Problem::Available => "{0} It has lost {1}.",
             _ if changed.len() == changes.len() => "{0} All of that is new.",
             _ if changed.len() > SPELLED => "{0} The {2} that are new are marked in the table.",
@@ -248,11 +252,11 @@ impl Narrator for Solver {
     }
 
     fn sets(&self, frame: &Frame, block: Block) -> Vec<NamedSet> {
-        let spell = |&item: &Item| plain(&words::item(frame, self.numbers(frame), item));
+        let spell = |(item, emphasis)| (plain(&words::item(frame, self.numbers(frame), item)), emphasis);
         let set = |(&name, cell)| NamedSet {
             name,
-            is_solved_for: matches!(cell, Cell::In(_) | Cell::Out(_)),
-            members: self.sets.at(cell, frame.time).map(|items| items.iter().map(spell).collect()),
+            is_solved_for: is_solved_for(cell),
+            members: self.marked(frame, cell).map(|members| members.into_iter().map(spell).collect()),
         };
         let (headings, cells) = self.columns(block);
         headings[1..].iter().zip(cells).map(set).collect()
