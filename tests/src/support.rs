@@ -6,7 +6,7 @@ use phiscope_engine::{BlockFacts, Call, Form, Options, Pass};
 use phiscope_ir::{Function, Interpreter, Silent, verify};
 pub(crate) use phiscope_story::noted_arguments as arguments;
 use phiscope_story::{Frame, Paging, Panel, Request, Run, Stacks, plain};
-use phiscope_syntax::Program;
+use phiscope_syntax::{Diagnostic, Program};
 
 pub(crate) fn parse(source: &str) -> Program {
     let program = phiscope_syntax::parse(source, None).unwrap_or_else(|errors| panic!("{errors:?}\n{source}"));
@@ -64,13 +64,62 @@ pub(crate) fn comparing(passes: &str, words: &str, other: &'static str) -> Reque
     request
 }
 
-/// Runs a pipeline as the page does, with each pass verified.
+/// Runs a pipeline as the page does, with each pass verified. Of several functions, those not told of may be refused.
 pub(crate) fn through(source: &str, passes: &str, words: &str) -> Run {
-    Run::new(source, &request(passes, words)).unwrap_or_else(|errors| panic!("{passes}: {errors:?}\n{source}"))
+    let run =
+        Run::new(source, &request(passes, words)).unwrap_or_else(|errors| panic!("{passes}: {errors:?}\n{source}"));
+    if run.program.functions().len() == 1 {
+        check_none_is_left(&run);
+    }
+    run
+}
+
+/// The program after a pipeline that must take each of its functions.
+pub(crate) fn converted(source: &str, passes: &str, words: &str) -> Program {
+    let run = through(source, passes, words);
+    check_none_is_left(&run);
+    run.program
+}
+
+/// A function that a pass refuses stays in the program unchanged, where it would pass any test of what it prints.
+pub(crate) fn check_none_is_left(run: &Run) {
+    let warning = run.diagnostics.iter().find(|warning| warning.message.contains("is left as it was"));
+    assert_eq!(warning, None, "{:?}\n{}", run.story.passes(), run.story.source());
+}
+
+/// Checks that the function which the story has built from the logged edits is the one that the silent passes give.
+pub(crate) fn check_steps_give_result(run: &Run) {
+    check_none_is_left(run);
+    let mut told = run.program.clone();
+    told.functions_mut()[run.function] = run.story.function().clone();
+    assert_eq!(
+        told.print(None, None),
+        run.program.print(None, None),
+        "{:?}\n{}",
+        run.story.passes(),
+        run.story.source()
+    );
+}
+
+/// Whether the message owns up to a fault in phiscope, which no input excuses.
+pub(crate) fn is_our_fault(error: &Diagnostic) -> bool {
+    error.hint.as_ref().is_some_and(|hint| hint.contains("please report it"))
+}
+
+/// The run, or `None` if it is refused for a reason that has one of the `excuses` in it.
+pub(crate) fn unless_excused(source: &str, request: &Request, excuses: &[&str]) -> Option<Run> {
+    match Run::new(source, request) {
+        Ok(run) => Some(run),
+        Err(errors) => {
+            let is_excused = excuses.iter().any(|words| errors[0].message.contains(words));
+            assert!(is_excused && !is_our_fault(&errors[0]), "{:?}: {errors:?}\n{source}", request.passes);
+            None
+        }
+    }
 }
 
 pub(crate) fn printed(source: &str, passes: &str, words: &str) -> String {
-    through(source, passes, words).program.print(None, None)
+    converted(source, passes, words).print(None, None)
 }
 
 /// Why the pipeline does not run.

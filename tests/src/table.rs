@@ -6,10 +6,9 @@ use std::collections::HashSet;
 use phiscope_draw::export::{Picture, Slide, slides};
 use phiscope_draw::{Layout, Scene, svg};
 use phiscope_engine::{Call, Code, Pass};
-use phiscope_ir::Silent;
 use phiscope_story::{Detail, Request, Run, Telling, plain};
 
-use crate::support::{examples, narration, parse, read};
+use crate::support::{check_steps_give_result, examples, narration, parse, read, unless_excused};
 
 /// It has a critical edge, a jump that can go, two blocks that can merge, and dead code.
 const PROGRAM: &str = "
@@ -27,6 +26,23 @@ E: print x, n
 /// Something for each kind of parameter.
 const ARGUMENTS: [&[&str]; 8] = [&[], &["B"], &["C"], &["A", "0"], &["n", "E"], &["A", "0", "E"], &["3"], &["live"]];
 
+/// Why a pass may refuse one of the programs, or one of the lists of arguments.
+const EXCUSES: &[&str] = &[
+    "has too few arguments",
+    "has too many arguments",
+    "LLVM IR",
+    "no block is called",
+    "nothing assigns",
+    "nothing defines",
+    "no dataflow problem is called",
+    "is no number of registers",
+    "but was given",
+    "expected `jump`",
+    "expected `loops`",
+    "another edge enters",
+    "already",
+];
+
 /// The runs of the pass, after whatever it needs, on the programs and arguments that it takes.
 pub(crate) fn runs(pass: Pass) -> Vec<(String, Run)> {
     let sources = [PROGRAM.to_owned(), read(&examples("llvm", "ll")[1])];
@@ -38,7 +54,7 @@ pub(crate) fn runs(pass: Pass) -> Vec<(String, Run)> {
             calls.push(Call::new(pass, arguments.iter().copied()));
             let mut request = Request::default();
             request.passes = Some(calls);
-            if let Ok(run) = Run::new(&source, &request) {
+            if let Some(run) = unless_excused(&source, &request, EXCUSES) {
                 runs.push((source.clone(), run));
             }
         }
@@ -49,21 +65,20 @@ pub(crate) fn runs(pass: Pass) -> Vec<(String, Run)> {
 
 #[test]
 fn each_pass_gives_the_same_result_with_and_without_its_steps_and_keeps_its_promise() {
+    let mut checked = 0;
     for &pass in Pass::ALL {
         for (source, run) in runs(pass) {
-            let mut program = parse(&source);
-            for function in program.functions_mut() {
-                for call in run.story.passes() {
-                    call.run(function, Default::default(), &mut Silent).unwrap();
-                }
+            check_steps_give_result(&run);
+            for function in run.program.functions().iter().chain([run.story.function()]) {
                 pass.verify(function).unwrap();
             }
-            assert_eq!(program.print(None, None), run.program.print(None, None), "{}", pass.id());
             if pass.is_analysis() && pass.needs() == Code::Any {
-                assert_eq!(program.print(None, None), parse(&source).print(None, None), "{}", pass.id());
+                assert_eq!(run.program.print(None, None), parse(&source).print(None, None), "{}", pass.id());
             }
+            checked += 1;
         }
     }
+    assert!(checked >= 55, "only {checked} runs");
 }
 
 #[test]
@@ -78,7 +93,7 @@ fn each_pass_has_steps_of_its_own_and_every_step_is_told_and_drawn() {
             for frame in (steps_without..=run.story.last_step()).map(|step| run.story.frame(step)) {
                 let scene = Picture::Flow(Layout::default()).scene(&frame, &frame.telling().focus).unwrap();
                 let entry = frame.function().block_name(frame.function().entry());
-                assert!(svg(&scene).contains(entry), "{}", pass.id());
+                assert!(svg(&scene).contains(&format!(">{entry}<")), "{}", pass.id());
             }
         }
     }
@@ -96,8 +111,12 @@ fn latex_has_every_sign_that_a_step_says_or_draws() {
             signs.extend(text.chars().filter(|sign| !sign.is_ascii()));
         }
         let title = String::from_iter(signs);
-        let slide = Slide::new(&title, &run.story.frame(0), &Telling::default(), &Scene::default(), flow).unwrap();
-        assert!(!slides(&[slide]).contains("symbol{63}"), "one of {title} has become a question mark");
+        let loses_a_sign = |title: &str| {
+            let slide = Slide::new(title, &run.story.frame(0), &Telling::default(), &Scene::default(), flow).unwrap();
+            slides(&[slide]).contains("symbol{63}")
+        };
+        assert!(!loses_a_sign(&title), "one of {title} has become a question mark");
+        assert!(loses_a_sign("漢"), "a lost sign would go unseen");
     }
 }
 
@@ -113,9 +132,7 @@ fn each_pass_has_key_steps_of_its_own() {
                 found += 1;
             }
         }
-        // No name has several definitions, so there is nothing to repair.
-        let is_idle = pass == Pass::Repair;
-        assert!(found > 0 || is_idle, "`{}` has no key step", pass.id());
+        assert!(found > 0, "`{}` has no key step", pass.id());
     }
 }
 
