@@ -54,7 +54,8 @@ fn check(text: &str, request: &Request) {
 fn check_errors(text: &str, errors: &[Diagnostic]) {
     for error in errors {
         assert!(text.get(error.span.range()).is_some(), "{error:?}");
-        assert!(!error.message.contains("wrong result"), "{error:?}");
+        let is_our_fault = error.hint.as_ref().is_some_and(|hint| hint.contains("please report it"));
+        assert!(!is_our_fault, "{error:?}");
     }
 }
 

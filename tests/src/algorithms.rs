@@ -85,6 +85,7 @@ fn braun_gives_the_pruned_phis() {
 
 fn check_runs(source: &str, arguments: &[&str], form: Form) {
     let expected = run_for(&parse(source), arguments, 200_000_000);
+    assert_eq!(expected.1, None, "{source}");
     for options in constructions(form) {
         let converted = convert(parse(source), Pass::Ssa, options);
         assert_eq!(run_for(&converted, arguments, 200_000_000), expected, "{options:?}\n{source}");

@@ -8,7 +8,7 @@ use phiscope_ir::{Block, Function, Inst, Op, Operand};
 use proptest::prelude::Strategy;
 
 use crate::random::{Sketch, for_all, sketches};
-use crate::support::{analyze, examples, narration, parse, read, through};
+use crate::support::{analyze, check_steps_give_result, examples, narration, parse, read, through};
 
 /// Random graphs whose reachable code assigns `x`.
 fn sketches_with_x() -> impl Strategy<Value = Sketch> {
@@ -64,6 +64,7 @@ fn the_sparse_graph_joins_nodes_that_a_path_with_no_other_node_joins() {
 
 #[test]
 fn a_use_chain_leads_through_meets_to_the_reaching_definitions() {
+    let mut uses = 0;
     for_all(1000, sketches_with_x(), |sketch| {
         let function = parse(&sketch.text()).functions()[0].clone();
         let (linked, links) = algorithms::chains(&function, "x").unwrap();
@@ -98,8 +99,10 @@ fn a_use_chain_leads_through_meets_to_the_reaching_definitions() {
             }
             found.retain(|inst| !is_meet(inst));
             assert_eq!(found, expected);
+            uses += 1;
         }
     });
+    assert!(uses > 300, "only {uses} uses");
 }
 
 #[test]
@@ -120,6 +123,7 @@ fn both_are_narrated_and_leave_the_program_as_it_was() {
         for pass in ["sparse-graph", "chains"] {
             let run = through(source, pass, "");
             assert!(narration(&run).len() > 5);
+            check_steps_give_result(&run);
             assert_eq!(run.program.print(None, None), parse(source).print(None, None));
         }
     };

@@ -13,7 +13,7 @@ use proptest::prelude::{Strategy, any};
 use proptest::sample::{Index, select};
 
 use crate::random::{for_all, forms, sketches};
-use crate::support::{benchmarks, examples, parse, printed, read, through};
+use crate::support::{benchmarks, converted, examples, parse, printed, read, through};
 
 /// Beside a variable `x.1`, a mutated answer could be read in two ways.
 const VARIABLES: [&str; 4] = ["x", "y", "w", "z"];
@@ -184,7 +184,7 @@ fn our_own_answers_are_right_in_their_form() {
     for source in files.iter().map(|path| read(path)).chain(benchmarks(&["core"]).into_iter().map(|(source, _)| source))
     {
         for (&form, words) in Form::ALL.iter().zip(["", "first-version=0", "children=reverse-postorder", ""]) {
-            let program = through(&source, "ssa", &format!("form={} {words}", form.id())).program;
+            let program = converted(&source, "ssa", &format!("form={} {words}", form.id()));
             for &notation in program
                 .language()
                 .notations()

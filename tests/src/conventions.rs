@@ -12,6 +12,7 @@ fn no_convention_changes_what_a_program_prints() {
     for_all(400, (sketches(9), select(conventions)), |(sketch, words)| {
         let source = sketch.runnable();
         let expected = run_for(&parse(&source), &[], 100_000);
+        assert_eq!(expected.1, None, "{source}");
         let program = through(&source, "ssa", words).program;
         for &notation in program.language().notations() {
             let text = program.print(None, Some(notation));

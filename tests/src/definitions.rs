@@ -55,6 +55,7 @@ impl Sketch {
 
 #[test]
 fn dominators_frontiers_liveness_and_phis_match_their_definitions() {
+    let mut paths = 0;
     for_all(3000, sketches(14), |sketch| {
         let source = sketch.text();
         let graph = sketch.with_entry();
@@ -144,8 +145,10 @@ fn dominators_frontiers_liveness_and_phis_match_their_definitions() {
             assert!(
                 path.windows(2).all(|hop| graph.successors[hop[0]].contains(&hop[1]) && !graph.assigns(hop[0], var))
             );
+            paths += 1;
         }
     });
+    assert!(paths > 200, "only {paths} paths to an unassigned variable");
 }
 
 #[test]

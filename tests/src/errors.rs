@@ -4,7 +4,7 @@ use fastrand::Rng;
 use phiscope_story::{Request, Run};
 use phiscope_syntax::{INPUT_LIMIT, Language, parse};
 
-use crate::support::{examples, read};
+use crate::support::{examples, is_our_fault, read};
 
 /// Each expected error is its line, and words of its message or hint.
 pub(crate) fn check(source: &str, expected: &[(usize, &str)]) {
@@ -100,6 +100,7 @@ fn damaged_examples_never_panic() {
     .concat();
     let sources: Vec<Vec<char>> = paths.iter().map(|path| read(path).chars().collect()).collect();
     let mut rng = Rng::with_seed(1);
+    let mut accepted = 0;
     for _ in 0..6000 {
         let mut text = rng.choice(&sources).unwrap().clone();
         for _ in 0..rng.usize(1..4) {
@@ -115,13 +116,15 @@ fn damaged_examples_never_panic() {
         let mut request = Request::default();
         request.language = rng.choice(Language::ALL.iter().copied()).filter(|_| rng.u8(..4) == 0);
         match Run::new(&text, &request) {
-            Ok(run) => _ = crate::support::parse(&run.program.print(None, None)),
+            Ok(run) => {
+                crate::support::parse(&run.program.print(None, None));
+                accepted += 1;
+            }
             Err(errors) => assert!(
-                errors
-                    .iter()
-                    .all(|error| text.get(error.span.range()).is_some() && !error.message.contains("wrong result")),
+                errors.iter().all(|error| text.get(error.span.range()).is_some() && !is_our_fault(error)),
                 "{text}"
             ),
         }
     }
+    assert!((300..5700).contains(&accepted), "{accepted} were accepted");
 }

@@ -23,7 +23,7 @@ fn assigns(function: &Function, block: Block, var: Var) -> bool {
     function.insts(block).any(|inst| function.inst(inst).defs.contains(&var))
 }
 
-fn for_random_graphs(check: impl Fn(&Oracle, &Function, Vec<(Block, BlockFacts)>)) {
+fn for_random_graphs(mut check: impl FnMut(&Oracle, &Function, Vec<(Block, BlockFacts)>)) {
     for_all(250, sketches(10), |sketch| {
         let run = through(&sketch.text(), "ssa", "");
         let oracle = Oracle::new(&run.story, run.story.last_step());
@@ -34,6 +34,7 @@ fn for_random_graphs(check: impl Fn(&Oracle, &Function, Vec<(Block, BlockFacts)>
 
 #[test]
 fn a_phi_has_two_paths_that_first_meet_at_it_and_any_other_block_has_one_value() {
+    let mut phis = 0;
     for_random_graphs(|oracle, function, facts| {
         for ((block, facts), var) in
             facts.iter().flat_map(|each| oracle.variables().into_iter().map(move |var| (each, var)))
@@ -48,8 +49,10 @@ fn a_phi_has_two_paths_that_first_meet_at_it_and_any_other_block_has_one_value()
                 assert!(second.len() == 1 || path[0] == function.entry() || assigns(function, path[0], var));
             }
             assert!(first[..first.len() - 1].iter().all(|block| !second[..second.len() - 1].contains(block)));
+            phis += usize::from(facts.phis.contains(&var));
         }
     });
+    assert!(phis > 100, "only {phis} phis");
 }
 
 #[test]
@@ -70,6 +73,7 @@ fn a_path_refutes_dominance_exactly_when_it_does_not_hold() {
 
 #[test]
 fn a_live_variable_has_a_path_to_its_use() {
+    let mut paths = 0;
     for_random_graphs(|oracle, function, facts| {
         for ((block, facts), var) in
             facts.iter().flat_map(|each| oracle.variables().into_iter().map(move |var| (each, var)))
@@ -87,12 +91,15 @@ fn a_live_variable_has_a_path_to_its_use() {
                     .take_while(|&inst| inst != reader)
                     .all(|inst| !function.inst(inst).defs.contains(&var))
             );
+            paths += 1;
         }
     });
+    assert!(paths > 100, "only {paths} paths");
 }
 
 #[test]
 fn questions_have_the_engines_answers_and_a_counter_example_for_each_wrong_block() {
+    let mut paths = 0;
     for_random_graphs(|oracle, function, facts| {
         let those = |holds: &dyn Fn(&BlockFacts) -> bool| {
             Vec::from_iter(facts.iter().filter(|(_, facts)| holds(facts)).map(|&(block, _)| block))
@@ -118,10 +125,12 @@ fn questions_have_the_engines_answers_and_a_counter_example_for_each_wrong_block
                 assert!(!is_right && plain(&telling.sentence).starts_with(function.block_name(block)));
                 if let Some(&last) = telling.focus.edges.last() {
                     walk(function, &telling.focus.edges, function.edge(last).to);
+                    paths += 1;
                 }
             }
         }
     });
+    assert!(paths > 100, "only {paths} counter-examples");
 }
 
 #[test]

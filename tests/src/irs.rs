@@ -53,6 +53,7 @@ fn pruned_form_of_a_cfg_dump_has_the_phis_of_gccs_ssa_dump() {
     let mut sources = vec![memory.to_owned(), read(&examples("llvm", "c")[0])];
     sources.extend((0..3).map(|seed| Generator::new(seed).program(30)));
     for source in sources.iter().filter(|_| has_tool("gcc")) {
+        let mut compared = 0;
         let ours = parse(&dump(source, "-fdump-tree-cfg-uid=stdout"));
         let theirs = parse(&dump(source, "-fdump-tree-ssa=stdout"));
         assert_eq!(ours.functions().len(), theirs.functions().len());
@@ -64,7 +65,9 @@ fn pruned_form_of_a_cfg_dump_has_the_phis_of_gccs_ssa_dump() {
             let facts = analyze(ours, Form::Pruned);
             let wanted = phis(theirs, |index| theirs.phis(theirs.blocks()[index]).count());
             assert_eq!(phis(ours, |index| facts[index].phis.len()), wanted, "{name}");
+            compared += wanted.iter().map(|(_, count)| count).sum::<usize>();
         }
+        assert!(compared > 0, "no phi was read from the dump of\n{source}");
     }
 }
 

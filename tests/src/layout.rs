@@ -7,7 +7,7 @@ use proptest::prelude::Strategy;
 
 use crate::frames::run;
 use crate::random::{for_all, sketches};
-use crate::support::{examples, read, shared};
+use crate::support::{analyze, examples, read, shared};
 
 fn links(successors: &[Vec<usize>]) -> Vec<Link> {
     let mut links = Vec::new();
@@ -25,7 +25,12 @@ fn graphs(most: usize) -> impl Strategy<Value = Graph> {
     })
 }
 
+fn check_all_is_placed(graph: &Graph, geometry: &Geometry) {
+    assert_eq!((geometry.boxes.len(), geometry.routes.len()), (graph.sizes.len(), graph.links.len()));
+}
+
 fn check(graph: &Graph, geometry: &Geometry, context: &str) {
+    check_all_is_placed(graph, geometry);
     let whole = Rect { x: 0.0, y: 0.0, width: geometry.width, height: geometry.height };
     for (index, &rect) in geometry.boxes.iter().enumerate() {
         assert!(
@@ -72,6 +77,7 @@ fn without_cycles_every_edge_points_down() {
         graph.links.retain(|link| link.to > link.from);
         for &layout in Layout::ALL {
             let geometry = layout.arrange(&graph);
+            check_all_is_placed(&graph, &geometry);
             assert!(
                 geometry.routes.iter().all(|route| !route.back && route.points[0].y < route.points.last().unwrap().y)
             );
@@ -83,6 +89,7 @@ fn without_cycles_every_edge_points_down() {
 fn layout_rs_takes_any_small_graph() {
     for_all(200, graphs(10), |graph| {
         let geometry = Layout::Curved.arrange(&graph);
+        check_all_is_placed(&graph, &geometry);
         assert!(geometry.routes.iter().all(|route| route.points.len() > 1));
         assert!((0..graph.sizes.len()).all(|a| (0..a).all(|b| !geometry.boxes[a].overlaps(geometry.boxes[b]))));
     });
@@ -98,6 +105,8 @@ fn real_functions_and_their_trees_are_drawn_without_overlaps() {
         check(&plan.graph, &plan.geometry, &path.display().to_string());
         let tree = TreePlan::new(&story.frame(0));
         let nodes: Vec<Rect> = story.function().blocks().iter().filter_map(|&block| tree.rect(block)).collect();
+        let reachable = analyze(story.after(0), Form::Minimal).into_iter().filter(|facts| facts.reachable);
+        assert_eq!(nodes.len(), reachable.count(), "{}", path.display());
         assert!((0..nodes.len()).all(|a| nodes[a].x >= 0.0
             && nodes[a].right() <= tree.width
             && (0..a).all(|b| !nodes[a].overlaps(nodes[b]))));

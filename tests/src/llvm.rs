@@ -117,6 +117,7 @@ fn optnone_is_promoted_with_a_note() {
 
 #[test]
 fn rust_prints_back_unchanged_and_says_why_each_slot_stays() {
+    let mut slots = 0;
     let shell = Shell::new().unwrap();
     for flags in [["-C", "debuginfo=0"], ["-C", "debuginfo=2"], ["-C", "opt-level=2"]] {
         let module =
@@ -128,14 +129,14 @@ fn rust_prints_back_unchanged_and_says_why_each_slot_stays() {
             let told: String =
                 (0..=story.last_step()).map(|step| plain(&story.frame(step).telling().sentence)).collect();
             for line in code(&story.frame(story.last_step())) {
-                assert!(
-                    line.split_once(" = alloca")
-                        .is_none_or(|(slot, _)| told.contains(&format!("{slot} stays in memory: "))),
-                    "{line}"
-                );
+                if let Some((slot, _)) = line.split_once(" = alloca") {
+                    assert!(told.contains(&format!("{slot} stays in memory: ")), "{line}");
+                    slots += 1;
+                }
             }
         }
     }
+    assert!(slots > 0, "no slot has stayed");
 }
 
 #[test]

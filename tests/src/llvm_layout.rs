@@ -35,11 +35,10 @@ fn each_reported_module_is_promoted_as_opt_promotes_it() {
          %q = load ptr, ptr %\"\\54\"\n%v = getelementptr %T, ptr %q, i64 0\n%w = atomicrmw add ptr %v, i64 1 seq_cst\nret i64 %w\n}",
         "define void @f() {\n%\"é\" = alloca i8\ncall void @g(ptr %\"\\C3\\a9\")\nret void\n}\ndeclare void @g(ptr)",
     ];
-    let files: Vec<String> = reported("llvm", "ll").iter().map(|path| read(path)).collect();
+    let paths = reported("llvm", "ll").into_iter().filter(|path| !path.ends_with("no-functions.ll"));
+    let files: Vec<String> = paths.map(|path| read(&path)).collect();
     for module in files.iter().map(String::as_str).chain(others).filter(|_| has_tool("opt-19")) {
-        if !is_module_without_functions(module, None) {
-            assert_eq!(canonical(&promoted(module), ""), canonical(module, "function(mem2reg),"), "{module}");
-        }
+        assert_eq!(canonical(&promoted(module), ""), canonical(module, "function(mem2reg),"), "{module}");
     }
 }
 

@@ -27,7 +27,10 @@ fn the_real_passes_never_differ_from_the_original() {
     let check = |source: &str, passes: &str| {
         let run = through(source, passes, "fold-copies=on");
         let (lockstep, sentences) = told(&run, None, "", &[]);
-        assert!(sentences.last().unwrap().starts_with("Both runs have ended"), "{passes}\n{source}\n{sentences:?}");
+        assert!(
+            !lockstep.differs && sentences.last().unwrap().starts_with("Both runs have ended"),
+            "{passes}\n{source}\n{sentences:?}"
+        );
         assert_eq!(
             lockstep.output(0, lockstep.last_step()),
             Vec::from_iter(run_for(&run.program, &[], 100_000).0.lines())

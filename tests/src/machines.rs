@@ -9,7 +9,7 @@ use phiscope_story::Run;
 use phiscope_syntax::{MACHINES, Program, parse_for, parse_machine};
 
 use crate::random::{Step, apply_steps, for_all, machine_programs, optimizing_pipelines, option_words, pipelines};
-use crate::support::{examples, narration, read, request, run_for};
+use crate::support::{check_none_is_left, examples, is_our_fault, narration, read, request, run_for};
 
 fn machine(name: &str) -> Arc<Machine> {
     Arc::new(parse_machine(MACHINES.iter().find(|(id, _)| *id == name).unwrap().1).unwrap())
@@ -22,7 +22,9 @@ fn parse(source: &str, machine: &Arc<Machine>) -> Program {
 fn through(source: &str, machine: &Arc<Machine>, passes: &str, words: &str) -> Run {
     let mut request = request(passes, words);
     request.machine = Some(machine.clone());
-    Run::new(source, &request).unwrap_or_else(|errors| panic!("{passes} {words}: {errors:?}\n{source}"))
+    let run = Run::new(source, &request).unwrap_or_else(|errors| panic!("{passes} {words}: {errors:?}\n{source}"));
+    check_none_is_left(&run);
+    run
 }
 
 fn x86(source: &str, passes: &str) -> String {
@@ -152,7 +154,7 @@ fn damaged_descriptions_and_programs_never_panic() {
             let source = damage(&sources[seed as usize % 2], rng);
             match Run::new(&source, &request) {
                 Ok(run) => accepted += usize::from(run_for(&run.program, &[], 1000).1.is_none()),
-                Err(errors) => assert!(!errors[0].message.contains("wrong result"), "{source}\n{errors:?}"),
+                Err(errors) => assert!(!errors.iter().any(is_our_fault), "{source}\n{errors:?}"),
             }
         }
     }

@@ -51,6 +51,7 @@ fn next_and_previous_go_through_the_key_steps_and_an_opened_one_leads_back_to_it
     for_all(60, (sketches(6), option_words()), |(sketch, words)| {
         let story = through(&sketch.runnable(), "ssa,optimize,out-of-ssa", &words).story;
         let steps = key_steps(&story);
+        assert!(steps.len() > 2, "{steps:?}");
         for pair in steps.windows(2) {
             assert_eq!(story.seek(pair[0], Stride::Step, true, KEY_STEPS), pair[1]);
             assert_eq!(story.seek(pair[1], Stride::Step, false, KEY_STEPS), pair[0]);
@@ -122,6 +123,7 @@ fn no_lesson_uses_a_term_before_the_one_that_teaches_it() {
             .collect();
         assert_eq!(early, [""; 0], "in {}", lesson.id);
     }
+    assert!(taught.len() > 5, "only {} terms are taught", taught.len());
 }
 
 fn choices(run: &Run) -> Vec<String> {

@@ -3,7 +3,7 @@
 use phiscope_engine::{Call, Code, Options, Pass, Setting};
 use phiscope_story::{Run, plain};
 
-use crate::support::{comparing, narration, printed, request, settings, through};
+use crate::support::{comparing, narration, printed, settings, through};
 
 const COOPER: &str = include_str!("../../examples/textbook/cooper-torczon.tac");
 const LLVM: &str = include_str!("../../examples/llvm/sum.ll");
@@ -58,17 +58,22 @@ fn an_option_that_a_call_does_not_offer_changes_none_of_its_steps() {
     let mut checked = 0;
     let special = Call::parse_all("ssa(algorithm=braun),ssa(algorithm=dj),ssa(form=maximal),ssa(walk=edges)").unwrap();
     for call in Pass::ALL.iter().filter_map(|pass| pass.first_call()).chain(special) {
-        let source = if call.pass == Pass::Mem2Reg { LLVM } else { SMALL };
+        let source = match call.pass {
+            Pass::Mem2Reg => LLVM,
+            // Weights come from a run, and `SMALL` has an input.
+            Pass::Weigh => "x = 0\nL: x = x + 1\nif x < 3 goto L",
+            _ => SMALL,
+        };
         let needs_ssa = call.needs(Options::default()) == Code::Ssa;
         let source = if needs_ssa { printed(source, "ssa", "") } else { source.to_owned() };
-        let steps = |flag: &str| Run::new(&source, &request(&call.to_string(), flag)).map(|run| narration(&run));
+        let steps = |flag: &str| narration(&through(&source, &call.to_string(), flag));
         let usual = steps("");
         let offered = call.applicable(Options::default());
         let is_foreign = |setting: &&Setting| setting.key != "exit" && offered.iter().all(|own| own.key != setting.key);
         for setting in Setting::all().into_iter().filter(is_foreign) {
             let flag = format!("{}={}", setting.key, setting.choices[setting.choices.len() - 1].id);
             assert!(steps(&flag) == usual, "{call} {flag}");
-            checked += usize::from(usual.is_ok());
+            checked += 1;
         }
     }
     assert!(checked > 300, "{checked}");

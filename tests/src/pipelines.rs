@@ -3,13 +3,14 @@
 
 use phiscope_engine::{Call, Pass};
 use phiscope_ir::{Silent, verify_ssa};
-use phiscope_story::Run;
 use proptest::collection::vec;
 use proptest::prelude::{Strategy, any};
 use proptest::sample::{Index, select};
 
 use crate::random::{Step, apply_steps, for_all, option_words, pipelines, samples, sketches};
-use crate::support::{benchmarks, examples, narration, parse, read, request, run_for, settings};
+use crate::support::{
+    benchmarks, check_steps_give_result, examples, narration, parse, read, run_for, settings, through,
+};
 
 /// What is done to a program: passes with their options, and then printing in one of its notations.
 #[derive(Debug)]
@@ -32,6 +33,7 @@ fn check(source: &str, arguments: &[&str], treatment: &Treatment) -> String {
     let Treatment { steps, words, notation } = treatment;
     let mut program = parse(source);
     let expected = run_for(&program, arguments, 200_000_000);
+    assert_eq!(expected.1, None, "{source}");
     let pipeline = apply_steps(&mut program, steps, words);
     let notations = program.language().notations();
     let notation = (!notations.is_empty()).then(|| *notation.get(notations));
@@ -44,14 +46,21 @@ fn check(source: &str, arguments: &[&str], treatment: &Treatment) -> String {
 
 fn check_and_narrate(source: &str, treatment: &Treatment) {
     let pipeline = check(source, &[], treatment);
-    narration(&Run::new(source, &request(&pipeline, &treatment.words)).unwrap());
+    let run = through(source, &pipeline, &treatment.words);
+    narration(&run);
+    check_steps_give_result(&run);
 }
 
 #[test]
 fn random_programs_print_the_same_after_random_passes() {
+    let mut done = String::new();
     for_all(1500, (sketches(9), treatments()), |(sketch, treatment)| {
-        check(&sketch.runnable(), &[], &treatment);
+        done += &check(&sketch.runnable(), &[], &treatment);
     });
+    // An edit that is refused is left out of its pipeline.
+    for edit in ["split-edge(", "merge-block(", "eliminate-jump(", "insert-jump(", "tail-duplicate("] {
+        assert!(done.contains(edit), "no {edit}…) has run");
+    }
 }
 
 #[test]
@@ -83,6 +92,7 @@ fn the_bril_benchmarks_print_the_same_after_random_passes() {
 #[test]
 fn new_and_retargeted_edges_keep_a_function_in_ssa_form() {
     let edits = vec((any::<bool>(), any::<[Index; 2]>()), 1..=5);
+    let mut made = [0, 0];
     for_all(600, (sketches(8), edits, option_words()), |(sketch, edits, words)| {
         let mut program = parse(&format!("x = ?\n{}", sketch.text()));
         let function = &mut program.functions_mut()[0];
@@ -93,7 +103,9 @@ fn new_and_retargeted_edges_keep_a_function_in_ssa_form() {
                 if is_new { Call::new(Pass::AddEdge, [from, to]) } else { Call::new(Pass::Retarget, [from, "0", to]) };
             let outcome = call.run(function, settings(&words), &mut Silent);
             assert_eq!(verify_ssa(function), Ok(()), "{call} {outcome:?}");
+            made[usize::from(is_new)] += usize::from(outcome.is_ok());
         }
         parse(&program.print(None, None));
     });
+    assert!(made.iter().all(|&count| count > 200), "only {made:?} retargeted and new edges");
 }

@@ -20,10 +20,9 @@ fn every_seed_gives_three_questions_that_can_be_answered() {
         assert_eq!(exercise.questions.len(), 3);
         for question in exercise.questions {
             let answer = question.answer(&oracle);
-            assert!(
-                question.judge(&oracle, &answer).0 && !question.judge(&oracle, oracle.function().blocks()).0
-                    || answer.len() == oracle.function().blocks().len()
-            );
+            let all = oracle.function().blocks();
+            assert!(question.judge(&oracle, &answer).0);
+            assert_eq!(question.judge(&oracle, all).0, answer.len() == all.len());
             for &block in oracle.function().blocks() {
                 assert!(plain(&question.explain(&oracle, block).sentence).ends_with('.'));
             }
@@ -99,6 +98,7 @@ fn a_prediction_can_be_answered_from_its_options_in_every_algorithm() {
 #[test]
 fn every_lessons_links_and_answers_agree_with_the_engine() {
     assert_eq!(Lesson::all().count(), examples("../crates/story/lessons", "md").len());
+    let mut explanations = 0;
     for lesson in Lesson::all() {
         let run = Run::new(lesson.program, &lesson.request).unwrap();
         let oracle = Oracle::new(&run.story, 0);
@@ -131,6 +131,7 @@ fn every_lessons_links_and_answers_agree_with_the_engine() {
                         .any(|denial| sentence.contains(denial)),
                     "{words}: {sentence}"
                 );
+                explanations += 1;
             }
         }
         assert!(live > 1 && !lesson.questions.is_empty() && !lesson.title.is_empty(), "{}", lesson.id);
@@ -140,6 +141,7 @@ fn every_lessons_links_and_answers_agree_with_the_engine() {
             lesson.id
         );
     }
+    assert!(explanations > 10, "only {explanations} links ask why");
 }
 
 /// In the opening example B5 reads k and then assigns it, so a walk that comes back to B5 stops, though k is live there.

@@ -3,7 +3,7 @@
 use phiscope_engine::Options;
 use phiscope_story::{Outlook, Prospect, Run};
 
-use crate::support::{examples, printed, read, request, through};
+use crate::support::{examples, is_our_fault, printed, read, request, through};
 
 const CONSTANT: &str = "x = 1\nif x > 0 goto A else B\nA: y = 2\ngoto C\nB: y = 3\nC: print y\n";
 
@@ -60,6 +60,7 @@ fn each_outlook_is_what_comes_of_adding_the_pass() {
                 match (outlook, outcome) {
                     (Outlook::Refused(reason), Err(errors)) => {
                         assert_eq!(errors[0].message, reason);
+                        assert!(!is_our_fault(&errors[0]), "{call}: {errors:?}\n{source}");
                         refused += 1;
                     }
                     (Outlook::Idle, Ok(run)) if run.program.functions().len() == 1 => {

@@ -54,6 +54,7 @@ pub(crate) fn optimized(module: &str, passes: &str) -> String {
 /// Checks that our result is valid, is the same for both walks, and has LLVM's slots and no more than its phis.
 pub(crate) fn judge(module: &str) -> String {
     let theirs = opt("mem2reg", module);
+    assert!(!census(&theirs).is_empty(), "no function was found in\n{theirs}");
     for &form in Form::ALL {
         let ours = mem2reg(module, form, Walk::Dominators);
         assert!(ours == mem2reg(module, form, Walk::Edges), "the walks differ");

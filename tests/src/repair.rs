@@ -44,13 +44,19 @@ impl Spill {
     }
 }
 
-fn check_spills(mut program: Program, arguments: &[&str], spills: &[Spill]) {
+/// Gives how many spills were made.
+fn check_spills(mut program: Program, arguments: &[&str], spills: &[Spill]) -> usize {
     let expected = run_for(&program, arguments, 200_000_000);
+    assert_eq!(expected.1, None);
+    let mut made = 0;
     for function in program.functions_mut() {
         for spill in spills {
             let Some(spill) = spill.call(function) else { break };
-            if let Err(refusal) = spill.run(function, Options::default(), &mut Silent) {
-                assert!(function.signature().is_typed && refusal.reason.contains("undefined on some path"));
+            match spill.run(function, Options::default(), &mut Silent) {
+                Ok(()) => made += 1,
+                Err(refusal) => {
+                    assert!(function.signature().is_typed && refusal.reason.contains("undefined on some path"));
+                }
             }
             Pass::Repair.run(function, Options::default(), &mut Silent).unwrap();
             verify_ssa(function).unwrap();
@@ -59,12 +65,13 @@ fn check_spills(mut program: Program, arguments: &[&str], spills: &[Spill]) {
     let text = program.print(None, None);
     assert_eq!(run_for(&program, arguments, 400_000_000), expected, "{text}");
     assert_eq!(run_for(&parse(&text), arguments, 400_000_000), expected, "{text}");
+    made
 }
 
 #[test]
 fn random_programs_print_the_same_after_spills_and_repair() {
     for_all(2000, (sketches(10), vec(spills(), 1..=5), select(&Form::ALL[..3])), |(sketch, spills, form)| {
-        check_spills(ssa(&sketch.runnable(), form), &[], &spills);
+        assert_eq!(check_spills(ssa(&sketch.runnable(), form), &[], &spills), spills.len());
     });
 }
 
@@ -72,7 +79,7 @@ fn random_programs_print_the_same_after_spills_and_repair() {
 fn bril_benchmarks_print_the_same_after_spills_and_repair() {
     for ((source, arguments), spills) in benchmarks(&["core", "float"]).into_iter().zip(samples(vec(spills(), 3))) {
         let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-        check_spills(ssa(&source, Form::Pruned), &arguments, &spills);
+        assert!(check_spills(ssa(&source, Form::Pruned), &arguments, &spills) > 0, "{source}");
     }
 }
 

@@ -44,7 +44,8 @@ fn reached(function: &Function, start: Option<Inst>, is_open: impl Fn(Inst) -> b
     seen
 }
 
-fn check_against_paths(function: &Function) {
+/// Gives how many expressions are available somewhere, since only those are checked.
+fn check_against_paths(function: &Function) -> usize {
     let [reaching, live, available] = [Problem::Reaching, Problem::Live, Problem::Available]
         .map(|problem| statement_facts(function, problem).unwrap());
     let all = reached(function, None, |_| true);
@@ -65,7 +66,7 @@ fn check_against_paths(function: &Function) {
         .flat_map(|&inst| &available[inst].after)
         .filter_map(|item| if let Item::Expression(first) = *item { Some(first) } else { None })
         .collect();
-    for first in expressions {
+    for &first in &expressions {
         let expression = function.inst(first);
         let spoils = |inst| expression.uses().any(|(_, var)| assigns(inst, var));
         let computes =
@@ -77,12 +78,19 @@ fn check_against_paths(function: &Function) {
             assert_eq!(available[*inst].before.contains(&Item::Expression(first)), !without.contains(inst));
         }
     }
+    expressions.len()
 }
 
 #[test]
 fn the_sets_are_those_that_the_paths_give() {
-    for_all(150, sketches(7), |sketch| check_against_paths(&parse(&sketch.text()).functions()[0]));
-    for_all(40, computations(4), |computation| check_against_paths(&parse(&computation.text()).functions()[0]));
+    for_all(150, sketches(7), |sketch| {
+        check_against_paths(&parse(&sketch.text()).functions()[0]);
+    });
+    let mut expressions = 0;
+    for_all(40, computations(4), |computation| {
+        expressions += check_against_paths(&parse(&computation.text()).functions()[0]);
+    });
+    assert!(expressions > 20, "only {expressions} expressions");
 }
 
 #[test]
@@ -101,6 +109,7 @@ fn every_way_to_iterate_ends_with_the_same_table() {
                 panels.into_iter().find_map(cells).unwrap()
             };
             let usual = table("");
+            assert!(!usual.is_empty(), "{problem:?}");
             for words in ["iteration=worklist", "block-order=source", "iteration=worklist block-order=against"] {
                 assert_eq!(table(words), usual, "{problem:?} {words}");
             }

@@ -10,15 +10,17 @@ use phiscope_ir::{Inst, Op, Var};
 use phiscope_story::{Bar, Focus, Frame, Run};
 
 use crate::random::{computations, for_all};
-use crate::support::{narration, request, through};
+use crate::support::{narration, through};
 
 /// The step at which the graph is complete.
 fn whole_graph(run: &Run) -> Frame<'_> {
     run.story.frame(narration(run).iter().position(|words| words.contains("The interference graph has")).unwrap())
 }
 
-/// The dense solver shares no code with the bars, so it can say what is live below each line.
-fn check_bars(frame: &Frame) {
+/// The dense solver shares no code with the bars, so it can say what is live below each line. Gives the
+/// number of bars that pass a line, summed over the lines.
+fn check_bars(frame: &Frame) -> usize {
+    let mut checked = 0;
     let function = frame.function();
     let live = statement_facts(function, Problem::Live).unwrap();
     for &block in function.blocks() {
@@ -40,8 +42,10 @@ fn check_bars(frame: &Frame) {
             let lanes: BTreeSet<usize> = bars.iter().filter(passes).map(|bar| bar.lane).collect();
             assert_eq!(lanes.len(), names.len(), "two bars share a lane");
             assert!(lanes.iter().all(|&lane| lane + 2 < frame.tag_columns(block)), "a bar has no room");
+            checked += names.len();
         }
     }
+    checked
 }
 
 #[test]
@@ -52,15 +56,18 @@ fn a_name_has_a_bar_just_where_it_is_live_however_many_names_there_are() {
     let bars = frame.bars(frame.function().entry());
     assert_eq!((bars.len(), bars.iter().map(|bar| bar.lane).max()), (41, Some(1)));
 
+    let mut checked = 0;
     for_all(30, computations(4), |computation| {
         for passes in ["interference", "ssa,interference"] {
-            check_bars(&whole_graph(&through(&computation.text(), passes, "form=pruned")));
+            checked += check_bars(&whole_graph(&through(&computation.text(), passes, "form=pruned")));
         }
     });
+    assert!(checked > 300, "only {checked} bars");
 }
 
 #[test]
 fn every_edge_has_a_place_in_the_code_where_both_its_names_are_live() {
+    let mut checked = 0;
     for_all(8, computations(3), |computation| {
         let run = through(&computation.text(), "ssa,interference", "form=pruned");
         let frame = whole_graph(&run);
@@ -73,15 +80,18 @@ fn every_edge_has_a_place_in_the_code_where_both_its_names_are_live() {
             let picture = svg(&conflicts_scene(&graph, &focus, &View::WHOLE));
             assert_eq!(picture.matches("class=\"conflict lit\"").count(), 1);
             assert!(picture.contains(&edge.place));
+            checked += 1;
         }
     });
+    assert!(checked > 30, "only {checked} edges");
 }
 
 #[test]
 fn no_edge_joins_two_nodes_of_one_register() {
+    let mut checked = 0;
     for_all(12, computations(4), |computation| {
         for (passes, words) in [("ssa,allocate(4)", ""), ("allocate(4)", "allocator=chaitin-briggs")] {
-            let Ok(run) = Run::new(&computation.text(), &request(passes, words)) else { continue };
+            let run = through(&computation.text(), passes, words);
             let graph = run.story.frame(run.story.last_step()).all_conflicts(&Focus::default()).unwrap();
             for edge in &graph.edges {
                 let [first, second] = edge.ends.map(|end| &graph.nodes[end].note.text);
@@ -92,8 +102,10 @@ fn no_edge_joins_two_nodes_of_one_register() {
             let picture = svg(&conflicts_scene(&graph, &Focus::default(), &View::WHOLE));
             let with_register = graph.nodes.iter().filter(|node| node.note.text.starts_with('r'));
             assert_eq!(picture.matches("class=\"dye c").count(), with_register.count());
+            checked += graph.edges.len();
         }
     });
+    assert!(checked > 80, "only {checked} edges");
 }
 
 /// A program in which every two names interfere.
@@ -122,6 +134,7 @@ fn an_edge_touches_its_own_two_nodes_and_passes_behind_none() {
             let graph = whole_graph(&run).all_conflicts(&Focus::default()).unwrap();
             let scene = conflicts_scene(&graph, &Focus::default(), &View::WHOLE);
             let nodes = parts(&scene.shapes[1]);
+            assert_eq!((nodes.len(), graph.edges.len()), (count, count * (count - 1) / 2));
             for edge in &graph.edges {
                 let shape = parts(&scene.shapes[0]).iter().find(|shape| shape.names == edge.names).unwrap();
                 let Form::Path(line) = &parts(shape)[0].form else { panic!("an edge has no line") };

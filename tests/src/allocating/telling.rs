@@ -4,7 +4,7 @@ use phiscope_story::classroom::{HandIn, Paper};
 use phiscope_story::{Run, plain};
 
 use crate::random::{computations, for_all};
-use crate::support::{comparing, examples, narration, read, request, through};
+use crate::support::{check_steps_give_result, comparing, examples, narration, read, through};
 
 const PRESSURE: &str = include_str!("../../../examples/registers/pressure.tac");
 
@@ -18,8 +18,10 @@ fn every_step_can_be_told() {
     ];
     for_all(12, computations(4), |computation| {
         for (passes, words) in pipelines {
-            let Ok(run) = Run::new(&computation.text(), &request(passes, words)) else { continue };
-            assert!(!narration(&run).is_empty());
+            let run = through(&computation.text(), passes, words);
+            let steps = narration(&run).len();
+            assert!(steps > run.story.steps_of(run.story.passes().len() - 1).start + 2, "{passes}: {steps} steps");
+            check_steps_give_result(&run);
         }
     });
 }
@@ -78,10 +80,12 @@ fn comparisons_count_what_each_side_costs_and_finds() {
 
 #[test]
 fn sccp_finds_every_constant_that_the_dense_solver_does_in_any_language_and_form() {
-    let check = |source: &str, builder: &str| {
+    let mut found = 0;
+    let mut check = |source: &str, builder: &str| {
         for before in [String::new(), format!("{builder},"), format!("{builder},propagate-copies,")] {
             let [dense, sparse] = measures(source, &format!("{before}dataflow(constants)"))[2];
             assert!(dense.unwrap() <= sparse.unwrap(), "{before}\n{source}");
+            found += dense.unwrap();
         }
     };
     for_all(12, computations(4), |computation| check(&computation.text(), "ssa"));
@@ -89,6 +93,7 @@ fn sccp_finds_every_constant_that_the_dense_solver_does_in_any_language_and_form
     for path in examples("llvm", "ll") {
         check(&read(&path), "mem2reg");
     }
+    assert!(found > 5, "the dense solver has found only {found}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use phiscope_syntax::Program;
 use crate::random::{
     apply_steps, c, computations, for_all, optimizing_pipelines, option_words, python, samples, sketches,
 };
-use crate::support::{benchmarks, parse, printed, run_for, through};
+use crate::support::{benchmarks, converted, parse, printed, run_for};
 
 /// What a run prints, and what it returns if it ends well.
 fn outcome(program: &Program, arguments: &[&str]) -> (String, Result<Option<String>, ()>) {
@@ -66,7 +66,7 @@ fn generated_c_and_python_print_the_same_when_optimized() {
     for seed in 0..40 {
         for source in [c::Generator::new(seed).program(3), python::Generator::program(seed, 3)] {
             for passes in ["ssa,optimize", "ssa,optimize,dce(loops),optimize,out-of-ssa"] {
-                assert_eq!(check(&parse(&source), &through(&source, passes, "").program, &[&[]], &source), 1);
+                assert_eq!(check(&parse(&source), &converted(&source, passes, ""), &[&[]], &source), 1);
             }
         }
     }
@@ -78,10 +78,7 @@ fn the_bril_benchmarks_print_the_same_when_optimized() {
     for (source, arguments) in benchmarks(&["core", "float", "mem"]) {
         let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
         let original = parse(&source);
-        assert_eq!(
-            check(&original, &through(&source, "ssa,optimize,out-of-ssa", "").program, &[&arguments], &source),
-            1
-        );
+        assert_eq!(check(&original, &converted(&source, "ssa,optimize,out-of-ssa", ""), &[&arguments], &source), 1);
 
         let rounds = if run_for(&original, &arguments, 100_000).1.is_none() { 6 } else { 0 };
         for (steps, words) in pipelines.by_ref().take(rounds) {

@@ -6,7 +6,7 @@ use phiscope_story::classroom::{Lockstep, Prediction, Reasons};
 use phiscope_story::{Presence, Run, plain};
 
 use crate::random::{apply_steps, computations, for_all, optimizing_pipelines};
-use crate::support::{comparing, examples, narration, parse, read, through};
+use crate::support::{check_steps_give_result, comparing, examples, narration, parse, read, through};
 
 fn opening_example() -> String {
     read(examples("textbook", "tac").iter().find(|path| path.ends_with("appel-loop.tac")).unwrap())
@@ -40,15 +40,19 @@ fn a_phi_ignores_an_edge_that_is_not_taken_and_the_picture_shows_it() {
 
 #[test]
 fn every_step_of_random_optimizations_is_told_drawn_and_can_be_asked_about() {
+    let mut predictions = 0;
+    let mut lines = 0;
     for_all(40, (computations(5), optimizing_pipelines(3)), |(computation, steps)| {
         let source = computation.text();
         let run = through(&source, &apply_steps(&mut parse(&source), &steps, "form=pruned"), "form=pruned");
         narration(&run);
+        check_steps_give_result(&run);
         for step in (run.story.steps_of(1).start..=run.story.last_step()).step_by(3) {
             let frame = run.story.frame(step);
             svg(&Picture::Flow(Layout::default()).scene(&frame, &frame.telling().focus).unwrap());
             if let Some(asked) = Prediction::after(&run.story, step) {
                 assert!(asked.options.is_empty() || asked.options.contains(&asked.answer), "{asked:?}");
+                predictions += 1;
             }
         }
         for reasons in [0, run.story.last_step()].into_iter().filter_map(|step| Reasons::new(&run.story, step)) {
@@ -56,9 +60,11 @@ fn every_step_of_random_optimizations_is_told_drawn_and_can_be_asked_about() {
                 for answer in [reasons.constant(line), reasons.kept(line), reasons.stays(line)] {
                     assert!(plain(&answer.sentence).ends_with('.'), "{answer:?}");
                 }
+                lines += 1;
             }
         }
     });
+    assert!(predictions > 20 && lines > 80, "only {predictions} predictions and {lines} lines");
 }
 
 #[test]
@@ -95,12 +101,15 @@ fn ask_why_follows_the_chain_of_definitions_or_uses() {
 
 #[test]
 fn a_run_beside_the_optimized_program_matches_on_effects() {
+    let mut finished = 0;
     for_all(300, (computations(6), optimizing_pipelines(4)), |(computation, steps)| {
         let source = computation.text();
         let run = through(&source, &apply_steps(&mut parse(&source), &steps, ""), "");
         let (differs, sentence) = last_sentence(&run, "3 -2");
         assert!(!differs, "{sentence}");
+        finished += usize::from(sentence.contains("The original ran"));
     });
+    assert!(finished > 30, "only {finished} runs came to their end");
 
     // Three assignments, 100 turns of four instructions and two jumps, the last test, the print and the return.
     let (_, sentence) = last_sentence(&through(&opening_example(), "ssa,optimize,dce(loops),optimize", ""), "");

@@ -4,11 +4,11 @@
 use phiscope_draw::{Form, Layout, Part, Plan, Shape, TreePlan, View, conflicts_scene, flow_scene, tree_scene};
 use phiscope_engine::{Call, Code, Pass};
 use phiscope_ir::{Block, Var};
-use phiscope_story::{Detail, Frame, Mention, Paging, Panel, Relevance, Run, Story, Telling, plain};
+use phiscope_story::{Detail, Frame, Mention, Paging, Panel, Relevance, Story, Telling, plain};
 use phiscope_syntax::MACHINES;
 
 use super::{APPEL, saying};
-use crate::support::{examples, panels, parse, read, request, through};
+use crate::support::{examples, panels, parse, read, request, through, unless_excused};
 use crate::table::runs;
 
 /// Each way to build SSA form.
@@ -37,6 +37,17 @@ const VARIANTS: [(&str, &str); 9] = [
     ("allocate(3)", "allocator=chaitin-briggs"),
 ];
 
+/// Why a pass may refuse an example.
+const EXCUSES: &[&str] = &[
+    "LLVM IR",
+    "Bril cannot spell registers",
+    "which Braun's algorithm does not",
+    "passes no definition of it",
+    "no weights can be counted",
+    "nothing is assigned in this function",
+    "at once, and can have only",
+];
+
 /// Each example, with its machine if it is code for one.
 fn all_examples() -> Vec<(String, Option<&'static str>)> {
     let folders = ["textbook", "pitfalls", "algorithms", "optimizations", "dataflow", "registers"];
@@ -59,17 +70,20 @@ fn all_examples() -> Vec<(String, Option<&'static str>)> {
 fn check_examples(pipelines: &[(String, &str)]) -> usize {
     let mut checked = 0;
     for (passes, options) in pipelines {
-        let before = checked;
+        let mut taken = 0;
         for (source, machine) in all_examples() {
             let builder =
                 if machine.is_some() { Pass::Ssa } else { Pass::building_ssa(&parse(&source).functions()[0]) };
             let mut request = request(&passes.replace("SSA", builder.id()), options);
             request.machine = machine.map(|text| phiscope_syntax::parse_machine(text).unwrap().into());
-            if let Ok(run) = Run::new(&source, &request) {
+            if let Some(run) = unless_excused(&source, &request, EXCUSES) {
                 checked += check_last_pass(&run.story);
+                taken += 1;
             }
         }
-        assert!(checked > before, "`{passes}` takes none of the examples");
+        // Half of the examples cannot run without the viewer's choices.
+        let least = if passes == "weigh" { 20 } else { 40 };
+        assert!(taken >= least, "`{passes}` takes only {taken} of the examples");
     }
     checked
 }
@@ -204,6 +218,23 @@ fn check_panels(frame: &Frame, blocks: &[Block], names: &[Var], said: &str) {
         let all = frame.range_names();
         assert!(named >= all.iter().filter(|name| names.contains(name)).count(), "the interference graph: {said}");
     }
+}
+
+/// `check_step` passes over a node, a line or a name that it does not find among the shapes.
+#[test]
+fn the_nodes_lines_and_names_that_are_drawn_are_found() {
+    let story = through(APPEL, "ssa", "").story;
+    let frame = story.frame(story.last_step());
+    let focus = frame.telling().focus;
+    let flow = flow_scene(&frame, &focus, &Plan::new(&frame, Layout::default(), &[]).unwrap(), &View::WHOLE);
+    let flow = flatten(&flow.shapes);
+    let tree = tree_scene(&frame, &focus, &TreePlan::new(&frame), &View::WHOLE);
+    let tree = flatten(&tree.shapes);
+
+    let function = frame.function();
+    assert!(function.blocks().iter().all(|&block| part(&tree, Part::Block(block)).is_some()));
+    assert!(function.body(function.entry()).take(3).all(|inst| part(&flow, Part::Line(inst)).is_some()));
+    assert!(!strokes(&story, &flow, story.variables()[0]).is_empty());
 }
 
 #[test]
