@@ -77,8 +77,11 @@ test("an exercise is solved from its counter-examples, and its link gives it aga
   await expect(site.region("Dominator tree")).toBeHidden();
   const other = await visit(await site.share());
   await expect(other.narration).toHaveText(await site.narration.textContent());
+  await expect(site.graph.locator(".block").first()).toBeVisible();
+  await expect(other.graph.locator("text.name")).toHaveText(await site.graph.locator("text.name").allTextContents());
   await expect(other.code).toHaveText(await site.code.allTextContents());
 
+  let counterExamples = 0;
   for (const number of [1, 2, 3]) {
     await site.region(`Question ${number}`).getByRole("button").first().click();
     for (;;) {
@@ -87,11 +90,13 @@ test("an exercise is solved from its counter-examples, and its link gives it aga
       await expect(site.narration).not.toContainText("Pick every");
       const missing = (await site.narration.textContent()).match(/^(\w+) is missing/);
       if (!missing) break;
+      counterExamples++;
       await expect(site.graph.locator(".edge.lit").first()).toBeAttached();
       await site.block(missing[1]).locator("text.name").click();
     }
     await expect(site.narration).toContainText("Right");
   }
+  expect(counterExamples).toBeGreaterThan(0);
   await page.reload();
   await expect(site.region("Exercises")).toContainText("Solved at this topic and level: 1");
 });

@@ -16,6 +16,7 @@ test("a first visit has key steps, each of which opens into the steps before it"
 
   const step = Number(await site.timeline.inputValue());
   await site.press(/^Show the \d+ steps before this one/);
+  await expect(site.timeline).not.toHaveValue(String(step));
   const first = Number(await site.timeline.inputValue());
   for (let at = first; at < step; at++) await site.press("Next step");
   await expect(site.timeline).toHaveValue(String(step));

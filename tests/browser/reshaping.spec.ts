@@ -88,5 +88,6 @@ test("the picker adds a pass by its title, and leaves out those that need argume
   await site.addPass("Split critical edges");
   await expect(page.getByRole("button", { name: "Options of Split critical edges" })).toBeVisible();
   await site.press("Add a pass");
+  await expect(page.getByRole("listbox", { name: "Passes" })).toContainText("Split critical edges");
   await expect(page.getByRole("listbox", { name: "Passes" })).not.toContainText("Split an edge");
 });

@@ -165,6 +165,8 @@ export const test = base.extend({
     await serve(context, (complaint) => complaints.push(complaint));
     await use(async (address) => {
       const page = await context.newPage();
+      page.on("console", (message) => complaints.push(message.text()));
+      page.on("pageerror", (error) => complaints.push(String(error)));
       await page.goto(address);
       return new Site(page);
     });
