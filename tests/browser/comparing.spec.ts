@@ -49,6 +49,7 @@ test("on LLVM IR the sides differ, and Braun is not offered", async ({ site }) =
   await expect(site.graph).toContainText("alloca");
   await site.press("Compare");
   await expect(site.region("Second graph").getByRole("heading")).toHaveText("minimal");
+  await expect(site.region("Compare with").getByRole("option", { name: "pruned" }).first()).toBeAttached();
   await expect(site.region("Compare with").getByRole("option", { name: "Braun" })).toHaveCount(0);
 });
 

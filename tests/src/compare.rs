@@ -35,6 +35,7 @@ fn the_differences_and_the_table_count_the_phis_of_the_printed_results() {
         let phis = |words: &str| printed(&source, "ssa", words).matches("phi(").count();
         let comparison = compare(&source, "form=maximal", "algorithm=braun");
         assert_eq!(comparison.differences.len(), phis("form=maximal") - phis("algorithm=braun"), "{source}");
+        assert!(comparison.tallies.len() >= 4, "{source}");
         for tally in &comparison.tallies {
             let words = format!("algorithm={} form={}", tally.algorithm.id(), tally.form.id());
             assert_eq!(tally.counts.unwrap().0, phis(&words), "{words}\n{source}");

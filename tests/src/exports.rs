@@ -91,7 +91,7 @@ fn pdflatex_compiles_the_tikz_and_the_slides() {
     for (document, pages) in [(flow, 1), (tree, 1), (slides, 20), (coloured, 1), (equations, 6)] {
         check_compiles(&document, pages);
     }
-    assert!(beamer(story, 0..=200, Detail::All, FLOW).is_err());
+    assert!(beamer(story, 0..=200, Detail::All, FLOW).unwrap_err().to_string().contains("limit of 200"));
 }
 
 #[test]

@@ -80,7 +80,8 @@ fn opt_prints_what_run_reads() {
     let (status, converted, _) = phiscope("opt LOOP --passes ssa --form pruned", "");
     assert!(status == 0 && converted.contains("k.2 = phi(B1: k.1, B7: k.5)"), "{converted}");
     assert_eq!(phiscope("run -", converted), (0, "1\n".into(), String::new()));
-    assert!(!phiscope("opt - --passes ssa --function half", TWO).1.contains("main"));
+    let (_, half, _) = phiscope("opt - --passes ssa --function half", TWO);
+    assert!(half.contains("func half") && !half.contains("main"), "{half}");
 }
 
 #[test]
@@ -155,7 +156,8 @@ fn utf_16_from_a_windows_shell_is_read() {
 #[test]
 fn lines_that_end_in_a_carriage_return_keep_their_numbers() {
     let text = std::fs::read_to_string(LOOP).unwrap();
-    assert_eq!(phiscope("analyze -", text.replace('\n', "\r")), phiscope("analyze -", &text));
+    let (status, table, _) = phiscope("analyze -", &text);
+    assert_eq!((status, phiscope("analyze -", text.replace('\n', "\r")).1), (0, table));
     assert!(phiscope("opt -", "x = 1\ry = 2\rgoto nowhere\r").2.contains("<stdin>:3:"));
 }
 
@@ -212,4 +214,17 @@ fn a_spill_keeps_out_of_the_programs_own_array() {
 fn bril_branches_only_on_a_bool() {
     let (status, _, errors) = phiscope("run -", "@main {\n one: int = const 1;\n br one .a .a;\n.a:\n}");
     assert!(status == 1 && errors.contains("expected a bool"), "{errors}");
+}
+
+#[test]
+fn a_run_takes_inputs_and_choices_by_the_names_of_the_program_as_written() {
+    let source = "func main(a, b) {\nc = a - b\nd = ?\nprint c\nprint d\nprint N\n}";
+    let (status, printed, _) = phiscope("run - --passes ssa,allocate(2) -- b=4 a=3 N=5 ?=6", source);
+    assert_eq!((status, printed.as_str()), (0, "-1\n6\n5\n"));
+
+    let (status, _, error) = phiscope("run - -- 3 4 n=5 ?=6", source);
+    assert!(
+        status == 1 && error.contains("no parameter or input `n`") && error.contains("`N` is undefined"),
+        "{error}"
+    );
 }

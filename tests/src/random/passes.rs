@@ -123,7 +123,8 @@ pub(crate) fn apply_steps(program: &mut Program, steps: &[Step], words: &str) ->
             let mut trial = function.clone();
             if let Err(refusal) = call.run(&mut trial, settings(words), &mut Silent) {
                 let may_refuse = call.is_local() || call.pass.needs() == Code::Ssa && !is_ssa;
-                assert!(may_refuse || refusal.reason.contains("limit"), "{done:?} {call}: {refusal}");
+                let is_excused = may_refuse || refusal.reason.contains("limit");
+                assert!(is_excused && !refusal.hint.contains("please report it"), "{done:?} {call}: {refusal}");
                 continue;
             }
             done.push(call.to_string());
