@@ -47,7 +47,9 @@ async function respond(request: Request, isPage: boolean): Promise<Response> {
   if (!isPage) return kept;
 
   const late = new Promise<Response>((resolve) => setTimeout(resolve, TIMEOUT_MS, kept));
-  return Promise.race([fetch(request, { cache: "no-cache" }).catch(() => kept), late]);
+  // A host that is down for repairs, or between two releases, answers with an error page of its own.
+  const fresh = fetch(request, { cache: "no-cache" }).then((response) => (response.status >= 400 ? kept : response));
+  return Promise.race([fresh.catch(() => kept), late]);
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));

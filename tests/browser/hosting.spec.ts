@@ -91,3 +91,18 @@ test("the site works offline from a host that serves it only as index.html", asy
     },
   );
 });
+
+test("the cached page is shown in place of the host's error", async ({ page }) => {
+  let status: number | undefined;
+  await withServer(
+    (path: string) => status ?? readFileSync(path),
+    async (address: string) => {
+      await page.goto(address);
+      await page.waitForFunction(() => navigator.serviceWorker.controller);
+      for (status of [503, 404]) {
+        await page.reload();
+        await expect(new Site(page).narration).toContainText("7 blocks");
+      }
+    },
+  );
+});

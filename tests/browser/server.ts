@@ -5,7 +5,8 @@ const TYPES = { html: "text/html", js: "text/javascript", css: "text/css", wasm:
 
 /**
  * Runs `use` with the address of a plain static server of `dist/`. A route of Playwright's would not do here, since it
- * adds CORS headers and sees no request of a service worker. Where `read` gives nothing, the connection is dropped.
+ * adds CORS headers and sees no request of a service worker. Where `read` gives nothing, the connection is dropped,
+ * and where it gives a number, that is the status of an error.
  */
 export async function withServer(read, use) {
   const server = createServer((request, response) => {
@@ -13,6 +14,7 @@ export async function withServer(read, use) {
     const path = `dist/${file || "index.html"}`;
     const content = existsSync(path) && read(path, file);
     if (!content) return response.destroy();
+    if (typeof content === "number") return response.writeHead(content).end("The host's own page");
     response.setHeader("Content-Type", TYPES[path.split(".").pop()] ?? "text/plain");
     response.end(content);
   });

@@ -59,7 +59,7 @@ test("a homework is written, answered in two profiles, and marked", async ({ sit
   await drop(page, [...files, ["broken.json", "{"]]);
   await expect(site.region("Marks").getByRole("row")).toHaveCount(4);
   const rows = String(await site.saved("Save CSV")).split("\n");
-  expect(rows.slice(1, 3)).toEqual(["17,0.json,1,0,1,1,0,3,", "'=1+1,1.json,0,0,1,1,0,2,"]);
+  expect(rows.slice(1, 3)).toEqual(['17,"0.json",1,0,1,1,0,3,""', `"'=1+1","1.json",0,0,1,1,0,2,""`]);
   expect(rows[3]).toContain("not JSON");
 
   await page.goto(ADDRESS);

@@ -75,3 +75,46 @@ test("a reload keeps a tick, a lit path, a fold and the followed variable", asyn
   await expect(site.region("Question 1")).toContainText("✓");
   await expect(site.graph.locator(".edge.lit")).toHaveCount(1);
 });
+
+test("a tab that starts with another's text cannot delete it", async ({ site, page, context }) => {
+  await site.paste("a = 1\nb = 2\nc = 3\nprint");
+  await site.editor.pressSequentially(" a");
+  const second = new Site(await context.newPage());
+  await second.page.goto(ADDRESS);
+  await second.editor.press("ControlOrMeta+End");
+  for (let count = 0; count < 8; count++) await second.editor.press("Backspace");
+  await expect(second.code).toHaveCount(3);
+  await page.close();
+  await reopen(second, "Program, 4 lines");
+  await expect(second.code).toHaveCount(4);
+});
+
+test("a keystroke in a shipped machine leaves the viewer's own in the menu", async ({ site, page }) => {
+  const description = page.getByRole("textbox", { name: "Machine description" });
+  for (const [machine, words] of [
+    ["x86", "# first"],
+    ["riscv", "# second"],
+  ]) {
+    await site.machine(machine);
+    await site.tab("Machine");
+    await description.pressSequentially(`${words}\n`);
+  }
+  await site.machine("Own: # first");
+  await site.tab("Machine");
+  await expect(description).toContainText("# first");
+});
+
+test("Back goes to a paste, however soon an example and Back follow it", async ({ site, page }) => {
+  await site.share();
+  // No address is written from here on, as if each compression were still under way.
+  await page.evaluate(() => {
+    Response.prototype.arrayBuffer = () => new Promise(() => {});
+  });
+  await site.paste("typed = 1");
+  await site.choose("Examples", "The swap");
+  await expect(site.editor).not.toContainText("typed");
+  await page.goBack();
+  await expect(site.editor).toHaveText("typed = 1");
+  await page.goForward();
+  await expect(site.editor).toContainText("phi(");
+});

@@ -1,6 +1,6 @@
 // A panic traps the WebAssembly for good. The editor is script, so it lives on, and keeps the draft from then on.
 
-import { clearLink } from "./link";
+import { clearLink, isBorrowed } from "./link";
 
 const DRAFT = "phiscope.draft";
 
@@ -12,7 +12,7 @@ export function hasCrashed(): boolean {
 
 export function saveText(text: string): void {
   // What came from a link is not the draft.
-  if (history.state === "link") return;
+  if (isBorrowed()) return;
 
   const old: { text?: string } = JSON.parse(sessionStorage.getItem(DRAFT) ?? '{"version":2}');
   const json = JSON.stringify({ ...old, text });

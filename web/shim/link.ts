@@ -14,8 +14,13 @@ interface Wanted {
   json: string;
   step: number;
   isOwn: boolean;
-  isNewEntry: boolean;
 }
+
+/**
+ * What an entry of the history holds beside its address: whether this page made it from the viewer's draft or from
+ * somebody's link. Until its address has been written, it holds all that the address is to say.
+ */
+type Entry = "own" | "link" | Wanted | null;
 
 /** An address with no link in it has neither field. */
 interface Decoded {
@@ -24,11 +29,9 @@ interface Decoded {
 }
 
 let wanted: Wanted | undefined;
-/** The last that was asked for, which may still be waiting its turn. */
-let latest: Wanted | undefined;
+/** The last of those that has reached the address. */
+let written: Wanted | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
-/** Compressing takes time, so changes to the address wait their turn here. */
-let queue: Promise<void> = Promise.resolve();
 /** The last draft that was compressed. Stepping changes the address but not the draft. */
 let packed = { json: "", data: Promise.resolve("") };
 
@@ -77,7 +80,7 @@ async function decode(fields: URLSearchParams): Promise<Decoded> {
  */
 function keepLatest(): void {
   try {
-    if (latest && self === top) sessionStorage.setItem(LATEST, JSON.stringify([location.href, latest]));
+    if (wanted && self === top) sessionStorage.setItem(LATEST, JSON.stringify([location.href, wanted]));
   } catch {
     // There is no storage, or no room in it. The address is at most a moment out of date.
   }
@@ -104,12 +107,21 @@ function forget(): void {
   clearTimeout(timer);
   timer = undefined;
   wanted = undefined;
-  latest = undefined;
+}
+
+function unwritten(): Wanted | undefined {
+  const entry: Entry = history.state;
+  return typeof entry === "object" && entry?.json !== undefined ? entry : undefined;
+}
+
+export function isBorrowed(): boolean {
+  return history.state === "link" || unwritten()?.isOwn === false;
 }
 
 export function clearLink(): void {
   forget();
-  if (location.hash) history.replaceState(history.state, "", location.pathname + location.search);
+  if (location.hash || unwritten())
+    history.replaceState(isBorrowed() ? "link" : "own", "", location.pathname + location.search);
 }
 
 /** An entry of the history is the viewer's own if this page made it from their draft, and not from somebody's link. */
@@ -117,9 +129,12 @@ export async function readLink(
   done: (json: string | undefined, fault: string | undefined, step: number, isOwn: boolean) => void,
 ): Promise<void> {
   forget();
-  const kept = inherited;
+  const kept = inherited ?? unwritten();
   inherited = undefined;
-  if (kept) return done(kept.json, undefined, kept.step, kept.isOwn);
+  if (kept) {
+    writeLink(kept.json, kept.step, kept.isOwn, false);
+    return done(kept.json, undefined, kept.step, kept.isOwn);
+  }
 
   const fields = new URLSearchParams(location.hash.slice(1));
   const step = Math.max(0, Number(fields.get("step")) || 0);
@@ -130,7 +145,7 @@ export async function readLink(
 }
 
 /** Brings the address up to date. Gives it, or nothing if the program is too large for a link. */
-async function flushLink(): Promise<string | undefined> {
+export async function flushLink(): Promise<string | undefined> {
   const now = wanted;
   clearTimeout(timer);
   timer = undefined;
@@ -143,30 +158,29 @@ async function flushLink(): Promise<string | undefined> {
 
   // Something else may be wanted by the time that the compression ends.
   if (wanted === now) {
-    const mark = now.isOwn ? "own" : "link";
-    // An embedded page leaves the history to the page around it.
-    if (now.isNewEntry && address.href !== location.href && self === top) history.pushState(mark, "", address);
-    else history.replaceState(mark, "", address);
-    now.isNewEntry = false;
+    history.replaceState(now.isOwn ? "own" : "link", "", address);
+    written = now;
   }
   return data ? address.href : undefined;
 }
 
-export function writeLink(json: string, step: number, isOwn: boolean, isNewEntry: boolean): void {
-  const next = { json, step, isOwn, isNewEntry };
-  latest = next;
-  queue = queue.then(async () => {
-    // The entry that is left must have its last state, for going back to it.
-    if (isNewEntry && timer !== undefined) await flushLink();
-
-    next.isNewEntry ||= wanted?.isNewEntry ?? false;
-    wanted = next;
-    timer ??= setTimeout(flushLink, isNewEntry ? 0 : DELAY_MS);
-  });
+/** Back may be pressed before anything has been compressed, so both entries get their contents at once. */
+function addEntry(next: Wanted): void {
+  try {
+    if (wanted && wanted !== written) history.replaceState(wanted, "");
+    history.pushState(next, "");
+  } catch {
+    // The browser takes no entry that is so large, or so soon after many others. The present one is used again.
+  }
 }
 
-export function currentLink(): Promise<string | undefined> {
-  return queue.then(flushLink);
+export function writeLink(json: string, step: number, isOwn: boolean, isNewEntry: boolean): void {
+  const next = { json, step, isOwn };
+  // An embedded page leaves the history to the page around it.
+  if (isNewEntry && self === top && (json !== wanted?.json || step !== wanted.step)) addEntry(next);
+  wanted = next;
+  if (isNewEntry) flushLink();
+  else timer ??= setTimeout(flushLink, DELAY_MS);
 }
 
 export function embedded(): string | undefined {

@@ -2,7 +2,7 @@
 
 import { watchForCrashes } from "./crash";
 import { adaptToHost } from "./host";
-import { currentLink } from "./link";
+import { flushLink } from "./link";
 import { guardMenus } from "./menus";
 import { watchSize } from "./motion";
 import { watchTerms } from "./terms";
@@ -30,7 +30,7 @@ export async function copy(text: string, done: (succeeded: boolean) => void): Pr
 }
 
 export async function share(done: (link: string | undefined, isCopied: boolean) => void): Promise<void> {
-  const link = await currentLink();
+  const link = await flushLink();
   if (link) copy(link, (isCopied) => done(link, isCopied));
   else done(undefined, false);
 }

@@ -12,7 +12,7 @@ use phiscope_syntax::Diagnostic;
 use serde::Serialize;
 
 use crate::arguments::{Draw, Format, Picture, Trace};
-use crate::grade::read_sheet;
+use crate::grade::{read_sheet, refuse_student_copy};
 use crate::input::{Input, subject_function};
 use crate::{Failure, Outcome};
 
@@ -121,7 +121,11 @@ pub(crate) fn draw(
     let handout = if matches!(format, Format::Key) { Handout::Key } else { Handout::Questions };
     let too_large = |error: TooLarge| input.fail(&[Diagnostic::error(Span::default(), error.to_string())]);
     if matches!(format, Format::Questions | Format::Key) && Sheet::is_one(&input.text) {
-        let page = export::paper(&read_sheet(&input)?, handout).map_err(too_large)?;
+        let paper = read_sheet(&input)?;
+        if handout == Handout::Key {
+            refuse_student_copy(&input, &paper)?;
+        }
+        let page = export::paper(&paper, handout).map_err(too_large)?;
         return Ok(out.write_all(page.as_bytes())?);
     }
 

@@ -177,6 +177,20 @@ fn check_serves_an_autograder() {
 }
 
 #[test]
+fn grade_gives_every_file_a_row_and_refuses_a_students_copy() {
+    let sheet = "```sheet\nmode = homework\n```\n```program\nA -> B\n```\n```question\ndominators B\n```\n";
+    let (status, csv, _) = phiscope("grade - LOOP no-such-file", sheet);
+    let rows: Vec<&str> = csv.lines().collect();
+    assert_eq!((status, rows.len(), rows[0]), (0, 3, r#""student","file","q1","total","note""#));
+    assert!(rows[1].contains("not JSON") && rows[2].contains("cannot be read"), "{csv}");
+
+    for words in ["grade - LOOP", "draw - --format key"] {
+        let (status, printed, errors) = phiscope(words, sheet.replace("```sheet", "```sheet student-copy"));
+        assert!(status == 1 && printed.is_empty() && errors.contains("student's copy"), "{errors}");
+    }
+}
+
+#[test]
 fn a_closed_standard_error_is_no_fault() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);

@@ -101,9 +101,9 @@ fn a_sheet_can_ask_what_reaches_and_what_interferes() {
     let paper = Paper::new(&format!("```program\n{PRESSURE}```\n\n```question\ninterferes n\nreaches sum loop\n```\n"));
     assert!(paper.proofread().is_empty());
     let marks = |answers: [&str; 2]| {
-        let hand_in = HandIn::new("", "7", answers.iter().map(|answer| Some(answer.to_string())).collect()).to_json();
+        let hand_in = HandIn::new(&paper.sheet, "7", answers.iter().map(|answer| Some(answer.to_string())).collect());
         paper.csv(&[paper.grade("f", Ok(&hand_in))]).lines().last().unwrap().to_owned()
     };
-    assert_eq!(marks(["bonus, sum, i", "start, loop"]), "7,f,1,1,2,");
-    assert_eq!(marks(["sum, i", "start"]), "7,f,0,0,0,");
+    assert_eq!(marks(["bonus, sum, i", "start, loop"]), r#"7,"f",1,1,2,"""#);
+    assert_eq!(marks(["sum, i", "start"]), r#"7,"f",0,0,0,"""#);
 }

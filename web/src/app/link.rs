@@ -2,9 +2,12 @@
 //!
 //! What was opened from somebody's link lives in the address and in Recent, and leaves the viewer's draft as it is.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use yew::prelude::*;
 
-use crate::platform::storage::Browser;
+use crate::platform::storage::{self, Browser};
 use crate::platform::{address, shim};
 use crate::state::State;
 use crate::state::action::Action;
@@ -13,18 +16,17 @@ use crate::state::keeper::{Keeper, Stored};
 use crate::state::opened::Opened;
 use crate::state::shown::Same;
 
-const NOT_STORED: &str = "The browser would not store this draft, so closing the tab may lose it.";
-
 #[hook]
 pub(super) fn use_link(state: &State, is_embedded: bool, send: Callback<Action>) {
     let is_own = !state.is_borrowed && !is_embedded;
 
     // This saves while rendering, so that a text which crashes a panel is already stored.
-    let keeper = use_mut_ref(|| Keeper::new(state));
-    let is_kept = keeper.borrow_mut().keep(state, is_own, &Browser);
-    if !is_kept {
-        send.emit(Action::Notify(Some(NOT_STORED.to_owned())));
+    let keeper = use_mut_ref(|| Keeper::new(state, &Browser));
+    let news = keeper.borrow_mut().keep(state, is_own, &Browser);
+    for action in news {
+        send.emit(action);
     }
+    use_other_tabs(keeper, send.clone());
 
     let json = use_memo(state.draft(), Draft::for_link);
     let last_entries = use_mut_ref(|| state.history_entries);
@@ -40,5 +42,19 @@ pub(super) fn use_link(state: &State, is_embedded: bool, send: Callback<Action>)
             send.emit(Action::Navigate { opened, own: Stored::load(&Browser).draft.map(Box::new) });
         });
         || drop(listener)
+    });
+}
+
+/// A hand-in must have the latest answers, in whichever tab they were given.
+#[hook]
+fn use_other_tabs(keeper: Rc<RefCell<Keeper>>, send: Callback<Action>) {
+    use_effect_with((), move |()| {
+        let listeners = storage::listen_for_sheets(move || {
+            let news = keeper.borrow().catch_up(&Browser);
+            if let Some(action) = news {
+                send.emit(action);
+            }
+        });
+        || drop(listeners)
     });
 }

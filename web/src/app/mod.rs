@@ -115,7 +115,6 @@ pub(crate) fn App(Props { opened }: &Props) -> Html {
                     request={state.source().1}
                     layout={state.layout}
                     paper={state.visit.as_ref().and_then(|visit| visit.paper.clone())}
-                    hides_key={state.visit.as_ref().is_some_and(|visit| visit.is_homework() && !visit.is_writing())}
                     onclose={set_sharing.reform(|()| false)}
                 />
             }

@@ -92,12 +92,11 @@ impl Stage<'_> {
     /// The tree and the tables would give the answer to a question away, and the tour has no use for them.
     fn is_sideless(&self) -> bool {
         let is_asked = self.room_takes_left() && self.has_open_question();
-        let is_crowded = self
-            .state
-            .visit
-            .as_ref()
-            .is_some_and(|visit| visit.is_homework() || visit.is_writing() || !visit.class.is_empty());
-        is_asked || is_crowded || matches!(self.room(), Some(Room::Exercise { steps: false, .. } | Room::Tour))
+        let is_crowded = self.state.visit.as_ref().is_some_and(|visit| visit.is_homework() || visit.is_writing());
+        is_asked
+            || self.state.shows_marks()
+            || is_crowded
+            || matches!(self.room(), Some(Room::Exercise { steps: false, .. } | Room::Tour))
     }
 
     fn side_needs(&self) -> Option<Need> {
@@ -135,6 +134,8 @@ impl Stage<'_> {
                 document={self.state.document}
                 loads={self.state.loads + self.state.programs * u32::from(visit.paper.is_some())}
                 binder={self.state.binder.clone()}
+                are_sheets_refused={self.state.are_sheets_refused}
+                solved={Vec::from_iter((0..visit.questions().len()).map(|index| self.state.is_solved(index)))}
                 progress={self.state.progress.clone()}
                 send={self.send}
             />
@@ -173,7 +174,7 @@ impl Stage<'_> {
                 request={state.request.clone()}
                 failure={state.failure()}
                 is_current={state.is_current()}
-                own_machine={state.own_machine.clone()}
+                own_machines={state.own_machines.clone()}
                 description={state.description.clone()}
                 is_borrowed={state.is_borrowed}
                 notation={state.notation}
@@ -184,9 +185,7 @@ impl Stage<'_> {
 
     fn centre(&self) -> Html {
         let Stage { state, moments, send } = *self;
-        if let Some(Visit { paper: Some(paper), class, .. }) =
-            state.visit.as_deref().filter(|visit| !visit.class.is_empty())
-        {
+        if let Some(Visit { paper: Some(paper), class, .. }) = state.visit.as_deref().filter(|_| state.shows_marks()) {
             return html! { <div class="centre">{marks::view(paper, class, send)}</div> };
         }
 

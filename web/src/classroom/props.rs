@@ -1,9 +1,11 @@
 //! What the view of every room is given, and the callbacks that it makes from that.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use crate::state::action::{Action, RoomAction};
-use crate::state::binder::{Binder, Entry};
+use crate::state::binder::{Binder, Folder};
 use crate::state::progress::Progress;
 use crate::state::room::{Room, Visit};
 use crate::state::shown::{Same, Shown};
@@ -16,6 +18,9 @@ pub(crate) struct Props {
     /// Changes whenever the text of a room's editor is replaced by anything but typing.
     pub(crate) loads: u32,
     pub(crate) binder: Binder,
+    pub(crate) are_sheets_refused: bool,
+    /// For each question, whether it has its tick.
+    pub(crate) solved: Vec<bool>,
     pub(crate) progress: Progress,
     pub(crate) send: Callback<Action>,
 }
@@ -37,8 +42,13 @@ impl Props {
     }
 
     /// The viewer's answers, if the room is a teacher's sheet.
-    pub(super) fn entry(&self) -> Option<&Entry> {
-        if let Room::Sheet { text, .. } = &self.visit.room { self.binder.find(text) } else { None }
+    pub(super) fn folder(&self) -> Option<&Folder> {
+        let paper = self.visit.paper.as_ref().filter(|_| matches!(self.visit.room, Room::Sheet { .. }))?;
+        self.binder.find(&paper.sheet.title)
+    }
+
+    pub(super) fn answer(&self, index: usize) -> Option<&Rc<str>> {
+        Some(&self.folder()?.answer(self.visit.identities.get(index)?)?.text)
     }
 
     /// The run, once it is that of the room's program.

@@ -20,9 +20,8 @@ pub(super) fn question(props: &Props, index: usize) -> Html {
     let Some(Some(task)) = props.visit.questions().get(index) else { return Html::default() };
     let is_open = props.visit.quiz.open == Some(index);
     let is_homework = props.visit.is_homework();
-    let answer = props.entry().and_then(|entry| entry.answers.get(&index));
-    let is_solved = props.progress.has_question(&props.visit.room, index)
-        || props.entry().is_some_and(|entry| entry.solved.contains(&index));
+    let answer = props.answer(index);
+    let is_solved = props.solved[index];
 
     let number = index + 1;
     let mark = if is_solved { "✓ ".to_owned() } else { format!("{number}. ") };
@@ -43,7 +42,7 @@ pub(super) fn question(props: &Props, index: usize) -> Html {
                 </div>
             }
             if let Some(answer) = answer.filter(|_| is_homework) {
-                <p class="aside">if task.asks_for_program() { {"Your program is kept."} } else { {format!("Your answer: {answer}")} }</p>
+                <p class="aside">if task.asks_for_program() { {"Your answer is a program."} } else { {format!("Your answer: {answer}")} }</p>
             }
         </section>
     }

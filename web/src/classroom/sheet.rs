@@ -11,7 +11,7 @@ use crate::panels::opener::file_button;
 use crate::platform::dom::input_value;
 use crate::platform::shim;
 use crate::state::action::{Action, RoomAction};
-use crate::state::binder::Entry;
+use crate::state::binder::Folder;
 use crate::state::room::Room;
 
 pub(super) fn view(props: &Props) -> Html {
@@ -29,9 +29,14 @@ pub(super) fn view(props: &Props) -> Html {
         <>
             <div class="row head">
                 <button class="link" onclick={enter(&props.send, "sheets")}>{"‹ Sheets"}</button>
-                <button class="quiet" aria-pressed={is_editing.to_string()} onclick={toggle_editing}>{"Edit"}</button>
-                {file_button("Mark hand-ins", "Mark hand-ins", "quiet", &props.send)}
+                if *is_editing || !paper.sheet.is_student_copy {
+                    <button class="quiet" aria-pressed={is_editing.to_string()} onclick={toggle_editing}>{"Edit"}</button>
+                }
+                if props.visit.can_mark() { {marking_controls(props)} } else { {student_copy_label(props)} }
             </div>
+            if props.are_sheets_refused {
+                <p class="notice" role="alert">{if props.visit.can_mark() { NOTHING_STORED } else { ANSWERS_NOT_STORED }}</p>
+            }
             <article class="scroll body" tabindex="0">
                 if let Some(error) = first_error.filter(|_| !is_editing) {
                     <p class="failure" role="alert">
@@ -39,27 +44,63 @@ pub(super) fn view(props: &Props) -> Html {
                     </p>
                 }
                 {article::parts(props, &paper.sheet)}
-                if let Some(entry) = props.entry().filter(|_| !paper.tasks.is_empty()) { {hand_in(props, paper, entry)} }
+                if let Some(folder) = props.folder().filter(|_| !paper.tasks.is_empty()) { {hand_in(props, paper, folder)} }
             </article>
         </>
     }
 }
 
-fn hand_in(props: &Props, paper: &Paper, entry: &Entry) -> Html {
-    let answers = (0..paper.tasks.len()).map(|index| entry.answers.get(&index).map(ToString::to_string)).collect();
-    let json = HandIn::new(&paper.sheet.title, &entry.student, answers).to_json();
-    let name = format!("hand-in-{}.json", entry.student.trim().replace(|c: char| !c.is_alphanumeric(), "-"));
+const ANSWERS_NOT_STORED: &str =
+    "The browser will not store your answers here. Save or copy your hand-in before you reload or leave.";
+const NOTHING_STORED: &str =
+    "The browser will not store this sheet, its answers or its marks. Save what you need before you reload or leave.";
+
+fn marking_controls(props: &Props) -> Html {
+    let is_shown = props.visit.wants_marks;
+    let rows = props.visit.class.files.len();
+    html! {
+        <>
+            if rows > 0 {
+                <button class="quiet" aria-pressed={is_shown.to_string()} onclick={props.sends(move || RoomAction::ShowMarks(!is_shown))}>
+                    {format!("Marks ({rows})")}
+                </button>
+            }
+            {file_button("Mark hand-ins", "Mark hand-ins", "quiet", props.send.reform(|files| Action::Room(RoomAction::Mark(files))))}
+        </>
+    }
+}
+
+/// A teacher who has followed the link to a version that they no longer have gets back to their own.
+fn student_copy_label(props: &Props) -> Html {
+    let Some(text) = props.folder().and_then(Folder::teachers_text).cloned() else {
+        return html! { <span class="aside">{"Student's copy"}</span> };
+    };
+    let onclick = props.sends(move || RoomAction::Enter(Some(Room::of_sheet(text.clone(), false))));
+    html! { <button class="quiet" {onclick}>{"Open the teacher's copy"}</button> }
+}
+
+fn hand_in(props: &Props, paper: &Paper, folder: &Folder) -> Html {
+    let answers: Vec<_> = (0..paper.tasks.len()).map(|index| props.answer(index).map(ToString::to_string)).collect();
+    let answered = answers.iter().flatten().count();
+    let json = HandIn::new(&paper.sheet, &folder.student, answers).to_json();
+    let saved = json.clone();
+    let name = format!("hand-in-{}.json", folder.student.trim().replace(|c: char| !c.is_alphanumeric(), "-"));
     let oninput = props.send.reform(|event: InputEvent| Action::Room(RoomAction::SignAs(input_value(event.into()))));
 
     html! {
         <section class="hand-in" aria-label="Hand-in">
-            <p class="aside">{format!("{} of {} answered. To hand them in, give your name or number.", entry.answers.len(), paper.tasks.len())}</p>
+            <p class="aside">{format!("{answered} of {} answered. To hand them in, give your name or number.", paper.tasks.len())}</p>
             <div class="row">
-                <input type="text" aria-label="Student" placeholder="Name or number" value={entry.student.clone()} {oninput} />
-                <button class="primary" disabled={entry.student.trim().is_empty()} onclick={move |_| shim::save(&name, &json)}>
+                <input type="text" aria-label="Student" placeholder="Name or number" value={folder.student.clone()} {oninput} />
+                <button class="primary" disabled={folder.student.trim().is_empty()} onclick={move |_| shim::save(&name, &saved)}>
                     {"Save hand-in"}
                 </button>
             </div>
+            // A sandboxed frame has no storage, and may block downloads and the clipboard without a word.
+            if props.are_sheets_refused {
+                <p class="aside">{"If no file is saved, copy this text and hand it in."}</p>
+                <textarea readonly=true rows="5" aria-label="Text of the hand-in" value={json} />
+            }
         </section>
     }
 }

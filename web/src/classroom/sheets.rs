@@ -7,8 +7,10 @@ use yew::prelude::*;
 
 use super::props::Props;
 use crate::panels::opener::file_button;
-use crate::state::action::RoomAction;
-use crate::state::binder::Entry;
+use crate::panels::removal::RemoveButton;
+use crate::state::action::{Action, RoomAction};
+use crate::state::binder::Folder;
+use crate::state::previews::telling_words;
 use crate::state::room::Room;
 
 const NEW_SHEET: &str = include_str!("new-sheet.md");
@@ -26,27 +28,61 @@ pub(super) fn view(props: &Props) -> Html {
                   that holds it. To mark a class, drop their hand-ins on the open sheet."}
             </p>
             <div class="row">
-                {file_button("Open a sheet", "Open a sheet", "button", &props.send)}
+                {file_button("Open a sheet", "Open a sheet", "button", props.send.reform(Action::Files))}
                 <button onclick={open(props, NEW_SHEET.into(), true)}>{"Write a sheet"}</button>
                 <button onclick={props.sends(|| RoomAction::SheetAboutProgram)}>{"Make an exercise from my program"}</button>
             </div>
-            if !props.binder.sheets().is_empty() {
+            if !props.binder.folders().is_empty() {
                 <h4>{"Your sheets"}</h4>
-                <ol> for entry in props.binder.sheets() { {item(props, entry)} } </ol>
+                <ol> for folder in props.binder.folders() { {item(props, folder)} } </ol>
+            }
+            if props.are_sheets_refused {
+                <p class="failure" role="alert">{"The browser will not store these sheets. If its storage is full, remove one."}</p>
+            }
+            if props.binder.has_unread() {
+                <p>{"Some stored sheets are damaged, or from a newer phiscope. They are left as they are, and not listed."}</p>
             }
         </div>
     }
 }
 
-fn item(props: &Props, entry: &Entry) -> Html {
-    let sheet = Sheet::read(&entry.text);
+fn item(props: &Props, folder: &Folder) -> Html {
+    let Some(text) = folder.teachers_text().or(folder.texts.first()) else { return Html::default() };
+    let others: Vec<&Rc<str>> = folder.texts.iter().filter(|&other| other != text).collect();
+    let sheet = Sheet::read(text);
     let kind = if sheet.is_homework { "Homework" } else { "Lesson" };
+    let answered = sheet.identities().iter().filter_map(|question| folder.answer(question)).count();
+    let marked = match folder.hand_ins.len() {
+        0 => String::new(),
+        count => format!(", {count} marked"),
+    };
     html! {
         <li>
-            <button class="wide" onclick={open(props, entry.text.clone(), false)}>
-                <b>{if sheet.title.is_empty() { "Untitled" } else { &sheet.title }}</b>
-                <span>{format!("{kind}, {} answered", entry.answers.len())}</span>
-            </button>
+            <div class="removable">
+                <button class="wide" onclick={open(props, text.clone(), false)}>
+                    <b>{if folder.title.is_empty() { "Untitled" } else { &folder.title }}</b>
+                    <span>{format!("{kind}, {answered} answered{marked}")}</span>
+                </button>
+                {remove_button(props, text)}
+            </div>
+            if !others.is_empty() {
+                <details>
+                    <summary>{format!("Other versions ({})", others.len())}</summary>
+                    for other in others {
+                        <div class="removable">
+                            <button class="wide" onclick={open(props, other.clone(), false)}>
+                                <span>{telling_words(other, &folder.texts)}</span>
+                            </button>
+                            {remove_button(props, other)}
+                        </div>
+                    }
+                </details>
+            }
         </li>
     }
+}
+
+fn remove_button(props: &Props, text: &Rc<str>) -> Html {
+    let text = text.clone();
+    html! { <RemoveButton question="For good?" onremove={props.sends(move || RoomAction::RemoveSheet(text.clone()))} /> }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phiscope_story::Mention;
-use phiscope_story::classroom::Paper;
+use phiscope_story::classroom::{Paper, Sheet};
 use phiscope_syntax::Diagnostic;
 use yew::prelude::*;
 
@@ -26,11 +26,17 @@ pub(crate) fn SheetEditor(Props { text, paper, document, send }: &Props) -> Html
     let errors =
         use_memo(paper.clone(), |paper| paper.iter().flat_map(|paper| paper.proofread()).collect::<Rc<[Diagnostic]>>());
     let saved = text.clone();
+    let whole = text.clone();
+    let save_copy =
+        move |_| shim::save("sheet-for-students.md", Sheet::student_copy(&whole).as_deref().unwrap_or(&whole));
     html! {
         <section class="panel program" aria-label="Writing">
             <div class="bar">
                 <h2>{"Markdown"}</h2>
                 <button class="quiet" onclick={move |_| shim::save("sheet.md", &saved)}>{"Save sheet"}</button>
+                if paper.as_ref().is_some_and(|paper| paper.sheet.is_homework) {
+                    <button class="quiet" onclick={save_copy}>{"Save student's copy"}</button>
+                }
             </div>
             <Editor
                 label="Sheet"

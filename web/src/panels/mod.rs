@@ -37,6 +37,7 @@ pub(crate) mod opener;
 mod picker;
 mod reading;
 mod recent;
+pub(crate) mod removal;
 mod result;
 mod rig;
 mod search;

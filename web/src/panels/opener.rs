@@ -27,7 +27,7 @@ pub(super) fn Opener(Props { send }: &Props) -> Html {
 
     html! {
         <>
-            {file_button("Open", "Open a file", "quiet", send)}
+            {file_button("Open", "Open a file", "quiet", send.reform(Action::Files))}
             <Recent {send} />
             <select class="examples" aria-label="Examples" onchange={pick_example}>
                 <option value="" selected=true hidden=true>{"Examples"}</option>
@@ -46,12 +46,11 @@ pub(crate) fn file_button(
     title: &'static str,
     label: &'static str,
     class: &'static str,
-    send: &Callback<Action>,
+    onfiles: Callback<Vec<action::File>>,
 ) -> Html {
-    let send = send.clone();
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        open(files::all(input.files()), send.clone());
+        open(files::all(input.files()), onfiles.clone());
         input.set_value("");
     };
     html! {
@@ -63,17 +62,17 @@ pub(crate) fn file_button(
 #[hook]
 pub(crate) fn use_drops(send: Callback<Action>) {
     use_effect_with((), move |()| {
-        let listeners = files::listen_for_drops(move |files| open(files, send.clone()));
+        let listeners = files::listen_for_drops(move |files| open(files, send.reform(Action::Files)));
         || drop(listeners)
     });
 }
 
-fn open(files: Vec<File>, send: Callback<Action>) {
+fn open(files: Vec<File>, onfiles: Callback<Vec<action::File>>) {
     yew::platform::spawn_local(async move {
         let mut read = Vec::new();
         for file in files {
             read.push(action::File { name: file.name(), text: files::read(&file).await });
         }
-        send.emit(Action::Files(read));
+        onfiles.emit(read);
     });
 }

@@ -35,7 +35,7 @@ pub(crate) struct Props {
     pub(crate) violations: Rc<[Diagnostic]>,
     /// Whether the moment is of this text and this request.
     pub(crate) is_current: bool,
-    pub(crate) own_machine: Option<Rc<str>>,
+    pub(crate) own_machines: Vec<Rc<str>>,
     pub(crate) description: Option<Description>,
     pub(crate) is_borrowed: bool,
     pub(crate) notation: Option<Notation>,
@@ -102,7 +102,7 @@ pub(crate) fn Program(props: &Props) -> Html {
             if props.is_borrowed { {borrowed_notice(send)} }
             <Reading
                 description={description.clone()}
-                own_machine={props.own_machine.clone()}
+                own_machines={props.own_machines.clone()}
                 {run}
                 is_stale={failure.is_some()}
                 request={request.clone()}

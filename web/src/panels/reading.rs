@@ -11,15 +11,13 @@ use super::menu::Menu;
 use crate::state::action::Action;
 use crate::state::ids::by_id;
 use crate::state::machine::{Description, shipped};
+use crate::state::previews::telling_words;
 use crate::state::shown::Same;
-
-/// The menu's value for a description that is none of the shipped ones.
-const OWN_MACHINE: &str = "own";
 
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
     pub(super) description: Option<Description>,
-    pub(super) own_machine: Option<Rc<str>>,
+    pub(super) own_machines: Vec<Rc<str>>,
     pub(super) run: Option<Same<Run>>,
     /// Whether the run is from before an error, and so may be of a text in another language.
     pub(super) is_stale: bool,
@@ -28,7 +26,7 @@ pub(super) struct Props {
 }
 
 #[component]
-pub(super) fn Reading(Props { description, own_machine, run, is_stale, request, send }: &Props) -> Html {
+pub(super) fn Reading(Props { description, own_machines, run, is_stale, request, send }: &Props) -> Html {
     let language = run.as_ref().filter(|_| !is_stale).map(|run| run.program.language());
     html! {
         <div class="bar foot">
@@ -38,7 +36,7 @@ pub(super) fn Reading(Props { description, own_machine, run, is_stale, request, 
                 {function_menu(run, send)}
             }
             if description.is_some() || language.is_none_or(Language::is_code) {
-                {machine_menu(description.as_ref(), own_machine.clone(), send)}
+                {machine_menu(description.as_ref(), own_machines.clone(), send)}
             }
         </div>
     }
@@ -55,20 +53,28 @@ fn language_menu(read_as: Option<Language>, request: &Request, send: &Callback<A
 }
 
 /// Few programs have a machine, so the bar names one only while it is in use.
-fn machine_menu(description: Option<&Description>, own: Option<Rc<str>>, send: &Callback<Action>) -> Html {
-    let value = description.map_or("", |description| description.id().unwrap_or(OWN_MACHINE));
+fn machine_menu(description: Option<&Description>, own: Vec<Rc<str>>, send: &Callback<Action>) -> Html {
+    // A shipped machine goes by its id, and one of the viewer's own by its place among those.
+    let place = description.and_then(|description| own.iter().position(|text| *text == description.text));
+    let id = description.and_then(Description::id).unwrap_or_default();
+    let value = place.map_or(id.to_owned(), |place| place.to_string());
+    let title = |text: &str| match own.len() {
+        1 => "Own machine".to_owned(),
+        _ => format!("Own: {}", telling_words(text, &own)),
+    };
     let mut items = with_blank("No machine", MACHINES.iter().map(|&(id, _)| Item::new(id, id)));
-    if own.is_some() {
-        items.push(Item::new(OWN_MACHINE, "Own machine"));
-    }
+    items.extend(own.iter().enumerate().map(|(place, text)| Item::new(place, title(text))));
     let onpick = send.reform(move |id: String| {
-        Action::Machine(if id == OWN_MACHINE { own.clone() } else { shipped(&id).map(Rc::from) })
+        Action::Machine(id.parse().map_or_else(|_| shipped(&id).map(Rc::from), |place: usize| own.get(place).cloned()))
     });
     let face =
         description.map_or("…".to_owned(), |description| format!("{} ▾", description.id().unwrap_or("Own machine")));
     html! {
         <Menu label="Choose a machine" {face}>
             <label>{"Machine"}<Choice label="Machine" {items} {value} {onpick} /></label>
+            if place.is_some() {
+                <button class="quiet" onclick={send.reform(|_| Action::RemoveMachine)}>{"Move this machine to Recent"}</button>
+            }
             <p>{"With a machine, the program may use its registers and instructions, and the passes respect them."}</p>
         </Menu>
     }

@@ -3,15 +3,13 @@
 use yew::prelude::*;
 
 use super::help::close_button;
+use super::removal::RemoveButton;
 use crate::platform::dom;
 use crate::platform::storage::Browser;
 use crate::state::action::Action;
 use crate::state::draft::Draft;
-use crate::state::keeper::recent_programs;
-
-/// An entry shows this many lines of its program, and this many characters of each.
-const PREVIEW_LINES: usize = 3;
-const PREVIEW_COLUMNS: usize = 80;
+use crate::state::previews::previews;
+use crate::state::recent::{has_unread_programs, recent_programs, remove_program};
 
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
@@ -27,6 +25,10 @@ pub(super) fn Recent(Props { send }: &Props) -> Html {
 
     let setter = listed.setter();
     let set = Callback::from(move |drafts| setter.set(drafts));
+    let remove = set.reform(|draft: Draft| {
+        remove_program(&Browser, &draft);
+        Some(recent_programs(&Browser))
+    });
     html! {
         <>
             <button class="quiet" onclick={set.reform(|_| Some(recent_programs(&Browser)))}>{"Recent"}</button>
@@ -34,9 +36,12 @@ pub(super) fn Recent(Props { send }: &Props) -> Html {
                 <dialog ref={&dialog} class="recent" aria-label="Recent" onclose={set.reform(|_| None)}>
                     <h2>{"Recent"}</h2>
                     if drafts.is_empty() {
-                        <p>{"Nothing yet. The last 20 programs that you type or replace, in any tab, are kept here."}</p>
+                        <p>{"Nothing yet. The programs that you type or replace, in any tab, are listed here."}</p>
                     }
-                    <ul> for draft in drafts { {entry(draft, &dialog, send)} } </ul>
+                    <ul> for draft in drafts { {entry(draft, drafts, &dialog, &remove, send)} } </ul>
+                    if has_unread_programs(&Browser) {
+                        <p>{"Some stored work is damaged, or from a newer phiscope. It is left as it is, and not listed."}</p>
+                    }
                     {close_button(dialog.clone())}
                 </dialog>
             }
@@ -44,32 +49,23 @@ pub(super) fn Recent(Props { send }: &Props) -> Html {
     }
 }
 
-fn entry(draft: &Draft, dialog: &NodeRef, send: &Callback<Action>) -> Html {
-    let lines = || draft.text.lines().filter(|line| !line.trim().is_empty());
-    let preview: Vec<String> =
-        lines().take(PREVIEW_LINES).map(|line| line.chars().take(PREVIEW_COLUMNS).collect()).collect();
-
-    let count = lines().count();
-    let mut facts = vec![format!("{count} line{}", if count == 1 { "" } else { "s" })];
-    if draft.answer.is_some() {
-        facts.push("with your answer".to_owned());
-    }
-    if draft.machine.is_some() {
-        facts.push("with a machine".to_owned());
-    }
-
-    let draft = draft.clone();
+fn entry(draft: &Draft, all: &[Draft], dialog: &NodeRef, remove: &Callback<Draft>, send: &Callback<Action>) -> Html {
+    let opened = draft.clone();
     let dialog = dialog.clone();
     let onclick = send.reform(move |_| {
         dom::close_dialog(&dialog);
-        Action::Reopen(Box::new(draft.clone()))
+        Action::Reopen(Box::new(opened.clone()))
     });
+    let removed = draft.clone();
     html! {
         <li>
             <button class="wide" {onclick}>
-                <code>{preview.join("\n")}</code>
-                <span class="aside">{facts.join(", ")}</span>
+                for preview in previews(draft, all) {
+                    <span class="aside">{preview.heading}</span>
+                    <code>{preview.lines.join("\n")}</code>
+                }
             </button>
+            <RemoveButton question="For good?" onremove={remove.reform(move |()| removed.clone())} />
         </li>
     }
 }

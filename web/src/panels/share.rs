@@ -36,8 +36,6 @@ pub(crate) struct Props {
     pub(crate) request: Request,
     pub(crate) layout: Layout,
     pub(crate) paper: Option<Same<Paper>>,
-    /// Whether the viewer is doing homework, and so is offered no key.
-    pub(crate) hides_key: bool,
     pub(crate) onclose: Callback<()>,
 }
 
@@ -68,6 +66,10 @@ pub(crate) fn ShareDialog(props: &Props) -> Html {
         <dialog ref={&dialog} class="share" aria-label="Share" onclose={props.onclose.reform(|_| ())}>
             <h2>{"Link"}</h2>
             <input type="text" readonly=true aria-label="Link" value={(*link).clone()} onfocus={&select} />
+            if props.paper.as_ref().is_some_and(|paper| paper.sheet.is_homework && !paper.sheet.is_student_copy) {
+                <p>{"The link holds the student's copy, which has no answers and cannot be edited or marked. \
+                     To keep your own, press Edit and then Save sheet."}</p>
+            }
             <h2>{"Embed"}</h2>
             <div class="row" role="group" aria-label="Panels">
                 for panel in PANELS { {panel_checkbox(panel, embedded.clone())} }
@@ -114,11 +116,17 @@ fn export_controls(props: &Props, state: &UseStateHandle<Subject>, status: &UseS
     let set_first = set.reform(move |first| Subject { first, ..subject });
     let set_last = set.reform(move |last| Subject { last, ..subject });
 
+    let save = |format| save_button(props, format, subject, status.clone());
+    // A key, a tree, or what a slide has beside its graph, would tell answers.
+    if props.paper.as_ref().is_some_and(|paper| paper.sheet.is_student_copy) {
+        let formats = [Format::Svg, Format::Png, Format::Dot, Format::Tikz, Format::Worksheet];
+        return html! { <div class="row"> for format in formats { {save(format)} } </div> };
+    }
+
     let has_conflicts = props.moments.own.as_ref().is_some_and(|own| own.frame().has_conflicts());
     let offered = PICTURES.iter().filter(|each| each.0 != Graph::Interference || has_conflicts);
     let pictures: Vec<Item> = offered.map(|&(_, id, title)| Item::new(id, title)).collect();
     let picture = PICTURES.iter().find(|each| each.0 == subject.graph).map_or("graph", |each| each.1);
-    let save = |format| save_button(props, format, subject, status.clone());
     html! {
         <>
             <div class="row">
@@ -132,7 +140,7 @@ fn export_controls(props: &Props, state: &UseStateHandle<Subject>, status: &UseS
             </div>
             <div class="row">
                 {save(Format::Worksheet)}
-                if !props.hides_key { {save(Format::Key)} }
+                {save(Format::Key)}
             </div>
         </>
     }

@@ -9,6 +9,7 @@ use phiscope_story::{Detail, Mention, Request, Run, Selection, Stride};
 use phiscope_syntax::{Language, Notation};
 
 use super::apply::Extent;
+use super::binder::{Binder, HandedIn};
 use super::draft::Draft;
 use super::examples::Example;
 use super::failure::Failure;
@@ -32,6 +33,15 @@ pub(crate) enum Action {
     EditMachine(Typing),
     /// Replaces the machine's description, or removes it.
     Machine(Option<Rc<str>>),
+    /// Takes the viewer's own description, which is in use, out of the menu.
+    RemoveMachine,
+    /// Another tab has changed the sheets. What this tab has changed since `last_saved` is not among them.
+    StoredSheets {
+        stored: Binder,
+        last_saved: Binder,
+    },
+    /// The browser has refused to store the sheets, or has now stored them.
+    SheetsRefused(bool),
     Room(RoomAction),
     Present(bool),
     /// The browser has gone back or forward to this address.
@@ -162,7 +172,14 @@ pub(crate) enum RoomAction {
     /// Starts a sheet about the viewer's own program.
     SheetAboutProgram,
     SignAs(String),
-    ClearMarks,
+    /// Removes the stored sheet with this text.
+    RemoveSheet(Rc<str>),
+    /// Marks these files as hand-ins, whatever they are.
+    Mark(Vec<File>),
+    /// Shows the table of marks, or the picture.
+    ShowMarks(bool),
+    /// Removes this file's row of the table, or every row.
+    RemoveMarks(Option<Rc<HandedIn>>),
 }
 
 impl Action {
@@ -196,6 +213,7 @@ impl Action {
                 | Action::Apply(_)
                 | Action::Draw(_)
                 | Action::Machine(_)
+                | Action::RemoveMachine
                 | Action::ReturnToDraft(_)
                 | Action::ReplaceDraft
                 | Action::Present(_)

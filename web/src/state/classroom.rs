@@ -30,15 +30,18 @@ impl State {
             RoomAction::EditSheet(typing) => self.edit_sheet(typing),
             RoomAction::SheetAboutProgram => self.start_sheet_about_program(),
             RoomAction::SignAs(name) => {
-                if let Some(entry) = self.entry() {
-                    entry.student = name;
+                if let Some(folder) = self.folder_to_change() {
+                    folder.student = name;
                 }
             }
-            RoomAction::ClearMarks => {
+            RoomAction::RemoveSheet(text) => self.binder.remove(&text),
+            RoomAction::Mark(files) => self.mark(files),
+            RoomAction::ShowMarks(is_wanted) => {
                 if let Some(visit) = &mut self.visit {
-                    Rc::make_mut(visit).class = Rc::default();
+                    Rc::make_mut(visit).wants_marks = is_wanted;
                 }
             }
+            RoomAction::RemoveMarks(row) => self.remove_marks(row.as_ref()),
             RoomAction::Guess(guess) => self.guess(&guess),
             RoomAction::EditAnswer(typing) => self.edit_answer(typing),
             RoomAction::NextPrediction => self.next_prediction(),

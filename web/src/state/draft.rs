@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use phiscope_draw::Layout;
 use phiscope_engine::{Call, Options, Setting};
+use phiscope_story::classroom::Sheet;
 use phiscope_story::{Compare, Detail, Request};
 use phiscope_syntax::{Language, parse_machine};
 use serde::{Deserialize, Serialize};
@@ -14,9 +15,11 @@ use super::bookmark::Bookmark;
 use super::choices::{Marks, SetAside};
 use super::ids::by_id;
 use super::passes::usual_options;
+use super::records::{self, Versioned};
 use super::review::starting_text;
 use super::room::Room;
 use super::{examples, machine};
+use crate::platform::storage::{Record, Storage};
 
 pub(super) const VERSION: u32 = 3;
 
@@ -84,7 +87,7 @@ pub(crate) struct Draft {
     pub(crate) answer: Option<Rc<str>>,
     /// The viewer's own description of a machine, while another is in use.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) own_machine: Option<Rc<str>>,
+    own_machine: Option<Rc<str>>,
     #[serde(default, skip_serializing_if = "Marks::is_empty")]
     pub(super) marks: Marks,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -106,6 +109,18 @@ pub(crate) struct Draft {
     /// The second program of “Same meaning?”. Earlier versions have only `answer`, for both rooms.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) after_pass: Option<Rc<str>>,
+    /// Those of the viewer's own descriptions that come after `own_machine`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    other_machines: Vec<Rc<str>>,
+    /// Whether the text was pasted or opened, and has not been typed in since.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(super) is_imported: bool,
+}
+
+impl Versioned for Draft {
+    fn is_newer(&self) -> bool {
+        self.version > VERSION
+    }
 }
 
 impl Draft {
@@ -135,6 +150,8 @@ impl Draft {
             lent: None,
             before_and_after: false,
             after_pass: None,
+            other_machines: Vec::new(),
+            is_imported: false,
         }
     }
 
@@ -158,20 +175,39 @@ impl Draft {
     }
 
     /// Reads a draft of any version, which it keeps until it is opened.
-    /// Version 1 has an answer only in the room that checks it, and so has a link.
     pub(super) fn parse(json: &str) -> Option<Draft> {
-        let mut draft: Draft = serde_json::from_str(json).ok()?;
-        let mut request = draft.request();
-        request.machine = draft.machine.as_deref().and_then(|text| parse_machine(text).ok()).map(Into::into);
-        let (shown, kept) = match &draft.room {
-            Some(Room::Check { answer, .. }) => (answer, &mut draft.answer),
-            Some(Room::Compare { answer, .. }) => (answer, &mut draft.after_pass),
-            _ => return Some(draft),
+        serde_json::from_str(json).ok().map(Draft::with_text_of_room)
+    }
+
+    pub(super) fn load(storage: &impl Storage, record: Record) -> Option<Draft> {
+        records::load(storage, record).map(Draft::with_text_of_room)
+    }
+
+    /// Version 1 has an answer only in the room that checks it, and so has a link.
+    pub(super) fn with_text_of_room(mut self) -> Draft {
+        let mut request = self.request();
+        request.machine = self.machine.as_deref().and_then(|text| parse_machine(text).ok()).map(Into::into);
+        let (shown, kept) = match &self.room {
+            Some(Room::Check { answer, .. }) => (answer, &mut self.answer),
+            Some(Room::Compare { answer, .. }) => (answer, &mut self.after_pass),
+            _ => return self,
         };
-        if *shown != draft.text && *shown != starting_text(&draft.text, &request) {
+        if *shown != self.text && *shown != starting_text(&self.text, &request) {
             *kept = Some(shown.clone());
         }
-        Some(draft)
+        self
+    }
+
+    /// The descriptions that the viewer has written, with the one in use first.
+    pub(super) fn own_machines(&self) -> Vec<Rc<str>> {
+        let all = self.machine.iter().chain(&self.own_machine).chain(&self.other_machines);
+        all.filter(|text| machine::shipped_id(text).is_none()).cloned().collect()
+    }
+
+    pub(super) fn set_own_machines(&mut self, machines: &[Rc<str>]) {
+        let mut unused = machines.iter().filter(|&text| Some(text) != self.machine.as_ref()).cloned();
+        self.own_machine = unused.next();
+        self.other_machines = unused.collect();
     }
 
     /// Whether the two have the same things that a person wrote.
@@ -185,9 +221,18 @@ impl Draft {
     /// An example that nobody has touched can be had from its menu.
     pub(super) fn is_worth_keeping(&self) -> bool {
         let is_own_text = !self.text.trim().is_empty() && !examples::has_text(&self.text);
+        is_own_text || self.has_work_beside_text()
+    }
+
+    /// Whether the viewer has brought all of this from elsewhere.
+    pub(super) fn can_be_had_again(&self) -> bool {
+        self.is_imported && !self.has_work_beside_text()
+    }
+
+    fn has_work_beside_text(&self) -> bool {
         let is_own_machine = self.machine.as_ref().is_some_and(|text| machine::shipped_id(text).is_none());
         let has_edits = self.request().passes.iter().flatten().any(Call::is_local);
-        is_own_text || is_own_machine || has_edits || self.answer.is_some() || self.after_pass.is_some()
+        is_own_machine || has_edits || self.answer.is_some() || self.after_pass.is_some()
     }
 
     pub(super) fn has_place(&self) -> bool {
@@ -217,26 +262,38 @@ impl Draft {
 
     /// The JSON that a link holds. It has no work that is not on screen, so a link gives no answer away.
     pub(crate) fn for_link(&self) -> String {
-        let shared = if self.hides_text() {
+        let mut shared = if self.hides_text() {
             self.with_work(Draft::first())
         } else {
-            Draft { answer: None, after_pass: None, own_machine: None, ..self.clone() }
+            Draft { answer: None, after_pass: None, is_imported: false, ..self.clone() }
         };
+        shared.set_own_machines(&[]);
+        // A teacher may copy the address bar, so even that has only the student's copy of a homework.
+        if let Some(Room::Sheet { text, .. }) = &mut shared.room
+            && let Some(copy) = Sheet::student_copy(text)
+        {
+            *text = copy.into();
+        }
         serde_json::to_string(&shared).unwrap_or_default()
     }
 
     /// Puts back what `for_link` has left out, from the tab's own draft.
     pub(super) fn restore_hidden(&mut self, own: Draft) {
+        if let (Some(Room::Sheet { text, .. }), Some(Room::Sheet { text: whole, .. })) = (&mut self.room, &own.room)
+            && Sheet::student_copy(whole).as_deref() == Some(text)
+        {
+            *text = whole.clone();
+        }
         if self.hides_text() {
             *self = self.with_work(own);
             return;
         }
+        self.set_own_machines(&own.own_machines());
         if self.text == own.text {
             self.answer = self.answer.take().or(own.answer);
             self.after_pass = self.after_pass.take().or(own.after_pass);
+            self.is_imported = own.is_imported;
         }
-        let machines = [own.machine, own.own_machine].into_iter().flatten();
-        self.own_machine = machines.into_iter().find(|text| machine::shipped_id(text).is_none());
     }
 }
 

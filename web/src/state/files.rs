@@ -1,7 +1,5 @@
 //! What opening or dropping files does, by what they are.
 
-use std::rc::Rc;
-
 use phiscope_story::classroom::{HandIn, Sheet};
 
 use super::State;
@@ -10,16 +8,26 @@ use super::room::Room;
 use super::source::with_plain_line_breaks;
 
 impl State {
-    /// A sheet is opened, and beside a sheet other files are hand-ins. Otherwise the first file is opened.
+    /// A sheet is opened, and beside a teacher's sheet all other files are hand-ins. Otherwise the first file is opened.
     pub(super) fn open_files(&mut self, mut files: Vec<File>) {
-        if let Some(place) = files.iter().position(|file| file.text.as_deref().is_ok_and(Sheet::is_one)) {
+        let can_mark = |state: &State| state.visit.as_ref().is_some_and(|visit| visit.can_mark());
+        let place_of =
+            |is_wanted: fn(&str) -> bool| files.iter().position(|file| file.text.as_deref().is_ok_and(is_wanted));
+        let teachers = place_of(|text| Sheet::is_one(text) && !Sheet::read(text).is_student_copy);
+        // Among a class's files, a student's copy is what somebody has handed in by mistake.
+        let is_class = can_mark(self) && files.len() > 1;
+        if let Some(place) = teachers.or(place_of(Sheet::is_one).filter(|_| !is_class)) {
             let text = with_plain_line_breaks(&files.remove(place).text.unwrap_or_default());
-            self.enter(Some(Room::of_sheet(text, false)));
+            self.enter(Some(Room::of_sheet(self.binder.original_of(&text).unwrap_or(text), false)));
         }
 
-        let are_hand_ins = files.len() > 1 || files.iter().any(|file| file.name.ends_with(".json"));
-        if self.sheet_text().is_some() && are_hand_ins {
-            return self.mark(&files);
+        if can_mark(self) && !files.is_empty() {
+            return self.mark(files);
+        }
+        if self.sheet_text().is_some() && !files.is_empty() {
+            let notice = "This is a student's copy, which marks no hand-ins. To open a program, close the sheet first.";
+            self.notice = Some(notice.to_owned());
+            return;
         }
         let Some(File { name, text }) = files.into_iter().next() else { return };
         match text {
@@ -38,15 +46,5 @@ impl State {
                 }
             }
         }
-    }
-
-    fn mark(&mut self, files: &[File]) {
-        let Some(visit) = self.visit.as_mut().map(Rc::make_mut) else { return };
-        let Some(paper) = visit.paper.as_ref().filter(|paper| !paper.has_errors()) else {
-            self.notice = Some("The sheet has errors, so nothing was marked.".to_owned());
-            return;
-        };
-        let new = files.iter().map(|file| paper.grade(&file.name, file.text.as_deref().map_err(String::clone)));
-        visit.class = visit.class.iter().cloned().chain(new).collect();
     }
 }

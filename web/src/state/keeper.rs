@@ -1,18 +1,23 @@
 //! Keeps the viewer's work in storage, which every tab of the site shares.
 //!
 //! Each tab has a draft of its own, so no tab can take another's program away. The shared draft is the latest work of
-//! any tab, and only a change to the work writes it. Whatever it held before goes to Recent, unless the new draft is
-//! the same program with some more typing. So a keystroke usually leaves the list of Recent alone.
+//! any tab, and only a change to the work writes it. Whatever it held before goes to Recent, unless this tab has
+//! written that itself and has now typed some more. So a keystroke usually leaves the list of Recent alone.
 
-use serde::Serialize;
+use std::rc::Rc;
 
 use super::State;
+use super::action::Action;
 use super::binder::Binder;
 use super::draft::Draft;
 use super::preferences::Preferences;
 use super::progress::Progress;
-use super::recent::Recent;
+use super::recent::{Recent, recent_programs};
+use super::records::{self, Place};
 use crate::platform::storage::{Record, Storage};
+
+const NOT_STORED: &str = "The browser would not store this draft, so closing the tab may lose it. \
+    If its storage is full, remove something from Recent.";
 
 /// What a tab finds in storage.
 pub(crate) struct Stored {
@@ -26,102 +31,155 @@ pub(crate) struct Stored {
 impl Stored {
     pub(crate) fn load(storage: &impl Storage) -> Stored {
         Stored {
-            draft: load_draft(storage, Record::TabDraft).or_else(|| load_draft(storage, Record::Draft)),
-            preferences: storage.load(Record::Preferences).and_then(|json| serde_json::from_str(&json).ok()),
-            progress: Progress::load(storage),
-            binder: Binder::load(storage),
+            draft: Draft::load(storage, Record::TabDraft).or_else(|| Draft::load(storage, Record::Draft)),
+            preferences: records::load(storage, Record::Preferences),
+            progress: records::load(storage, Record::Progress).unwrap_or_default(),
+            binder: Binder::find_stored(storage).0,
         }
     }
-}
-
-/// The programs that can be had back, the latest first.
-pub(crate) fn recent_programs(storage: &impl Storage) -> Vec<Draft> {
-    let mut recent = Recent::load(storage);
-    if let Some(latest) = load_draft(storage, Record::Draft) {
-        recent.add(latest);
-    }
-    recent.into_drafts()
 }
 
 /// What the state was when it was last kept.
 pub(crate) struct Keeper {
     draft: Draft,
+    /// The work that this tab has gone on from, if that was stored already. It may be another tab's, so it stays.
+    inherited: Option<Draft>,
     changes: u32,
     programs: u32,
     preferences: Preferences,
     progress: Progress,
-    binder: Binder,
+    sheets: SheetKeeper,
+    place_of_tab_draft: Place,
     /// Whether the tab's draft has yet to be written.
     is_new: bool,
 }
 
 impl Keeper {
-    pub(crate) fn new(state: &State) -> Keeper {
+    pub(crate) fn new(state: &State, storage: &impl Storage) -> Keeper {
+        let binder = &state.stored_binder;
         Keeper {
             draft: state.draft(),
+            inherited: Some(state.draft()),
             changes: 0,
             programs: state.programs,
             preferences: state.preferences,
             progress: state.progress.clone(),
-            binder: state.binder.clone(),
+            sheets: SheetKeeper { heard: binder.clone(), saved: Binder::clone(binder), tried: Binder::clone(binder) },
+            place_of_tab_draft: records::find::<Draft>(storage, Record::TabDraft).1,
             is_new: true,
         }
     }
 
-    /// Stores what has changed since the last call. Returns false if the browser has refused the work.
-    pub(crate) fn keep(&mut self, state: &State, is_own: bool, storage: &impl Storage) -> bool {
-        let draft = state.draft();
-        let mut is_kept = true;
-
-        let is_replaced = state.programs != self.programs;
-        if is_replaced {
-            Recent::change(storage, |recent| recent.add(self.draft.clone()));
+    /// Stores what has changed since the last call. Returns what the reducer is to hear of how that went.
+    pub(crate) fn keep(&mut self, state: &State, is_own: bool, storage: &impl Storage) -> Vec<Action> {
+        let mut news = Vec::new();
+        // What came from a link is in the address too.
+        if !self.keep_draft(state, is_own, storage) && is_own {
+            news.push(Action::Notify(Some(NOT_STORED.to_owned())));
         }
-        if state.changes != self.changes {
-            let revised = if is_replaced { None } else { Some(&self.draft) };
-            if is_own {
-                is_kept = share(&draft, revised, storage);
-            } else {
-                Recent::change(storage, |recent| recent.revise(revised, draft.clone()));
-            }
-        }
-        if is_own && (self.is_new || is_replaced || draft != self.draft) && !save(storage, Record::TabDraft, &draft) {
-            // An older draft must not come back in this one's place.
-            storage.remove(Record::TabDraft);
+        let is_refused = !self.sheets.keep(state, storage);
+        if is_refused != state.are_sheets_refused {
+            news.push(Action::SheetsRefused(is_refused));
         }
 
         // A theme that came from a version 1 draft has no record yet.
         let is_migrated = self.is_new && state.preferences.dark.is_some();
         if state.preferences != self.preferences || is_migrated {
-            save(storage, Record::Preferences, &state.preferences);
+            records::find::<Preferences>(storage, Record::Preferences).1.save(storage, &state.preferences);
+            self.preferences = state.preferences;
         }
         if state.progress != self.progress {
-            save(storage, Record::Progress, &Progress::load(storage).with(&state.progress));
+            let (stored, place) = records::find::<Progress>(storage, Record::Progress);
+            place.save(storage, &stored.unwrap_or_default().with(&state.progress));
+            self.progress = state.progress.clone();
         }
-        if state.binder != self.binder || self.is_new && state.sheet_text().is_some() {
-            let mut stored = Binder::load(storage);
-            stored.repeat_changes(&self.binder, &state.binder);
-            is_kept &= save(storage, Record::Sheets, &stored);
-        }
+        self.is_new = false;
+        news
+    }
 
-        *self = Keeper { changes: state.changes, is_new: false, ..Keeper::new(state) };
-        is_kept
+    /// Tells the reducer of the sheets as they are stored now, which another tab may have changed.
+    pub(crate) fn catch_up(&self, storage: &impl Storage) -> Option<Action> {
+        let (stored, _) = Binder::find_stored(storage);
+        (stored != self.sheets.saved).then(|| Action::StoredSheets { stored, last_saved: self.sheets.saved.clone() })
+    }
+
+    fn keep_draft(&mut self, state: &State, is_own: bool, storage: &impl Storage) -> bool {
+        let draft = state.draft();
+        let old = std::mem::replace(&mut self.draft, draft.clone());
+        let is_replaced = std::mem::replace(&mut self.programs, state.programs) != state.programs;
+        let is_changed = std::mem::replace(&mut self.changes, state.changes) != state.changes;
+        let set_aside = || !old.is_worth_keeping() || Recent::change(storage, |recent| recent.add(old.clone()));
+
+        if is_replaced {
+            self.inherited = recent_programs(storage).into_iter().find(|stored| stored.has_work_of(&draft));
+        }
+        let is_set_aside = !is_replaced || set_aside();
+        let is_inherited = self.inherited.as_ref().is_some_and(|inherited| inherited.has_work_of(&old));
+        let outdated = (!is_replaced && !is_inherited).then_some(&old);
+        let is_stored = if !is_changed {
+            true
+        } else if is_own {
+            share(&draft, outdated, storage)
+        } else {
+            Recent::change(storage, |recent| recent.revise(outdated, draft.clone()))
+        };
+
+        if is_own && (self.is_new || is_replaced || draft != old) && !self.place_of_tab_draft.save(storage, &draft) {
+            // An older draft must not come back in this one's place.
+            self.place_of_tab_draft.clear(storage);
+        }
+        // Sharing may have made the room that was lacking.
+        is_stored && (is_set_aside || set_aside())
     }
 }
 
-/// Makes `draft` the shared one. `revised` is what it was before the viewer's change, if it is still that program.
-fn share(draft: &Draft, revised: Option<&Draft>, storage: &impl Storage) -> bool {
-    let shared = load_draft(storage, Record::Draft);
-    if let Some(shared) = shared.filter(|shared| !revised.is_some_and(|revised| shared.has_work_of(revised))) {
-        Recent::change(storage, |recent| recent.revise(revised, shared));
+/// Makes `draft` the shared one. `outdated` is this tab's own earlier form of it, if there is one.
+fn share(draft: &Draft, outdated: Option<&Draft>, storage: &impl Storage) -> bool {
+    let (shared, place) = records::find::<Draft>(storage, Record::Draft);
+    let is_superseded = |shared: &Draft| outdated.is_some_and(|outdated| shared.has_work_of(outdated));
+    if let Some(shared) = shared.map(Draft::with_text_of_room).filter(|shared| !is_superseded(shared)) {
+        let set_aside = || Recent::change(storage, |recent| recent.revise(outdated, shared.clone()));
+        if !set_aside() {
+            // There may be room for it once, but not twice.
+            place.clear(storage);
+            if !set_aside() {
+                place.save(storage, &shared);
+                return false;
+            }
+        }
     }
-    save(storage, Record::Draft, &draft.without_place())
+    place.save(storage, &draft.without_place())
 }
 
-fn load_draft(storage: &impl Storage, record: Record) -> Option<Draft> {
-    Draft::parse(&storage.load(record)?)
+/// Repeats this tab's changes in the stored sheets, and leaves those of other tabs alone.
+struct SheetKeeper {
+    /// The stored sheets as the reducer last heard of them.
+    heard: Rc<Binder>,
+    /// The tab's sheets when all their changes were last stored.
+    saved: Binder,
+    /// The same when that was last tried.
+    tried: Binder,
 }
 
-fn save(storage: &impl Storage, record: Record, value: &impl Serialize) -> bool {
-    serde_json::to_string(value).is_ok_and(|json| storage.save(record, &json))
+impl SheetKeeper {
+    /// Returns false for as long as some change is not stored.
+    fn keep(&mut self, state: &State, storage: &impl Storage) -> bool {
+        if !Rc::ptr_eq(&self.heard, &state.stored_binder) {
+            self.heard = state.stored_binder.clone();
+            self.saved = Binder::clone(&self.heard);
+            self.tried = self.saved.clone();
+        }
+        if state.binder != self.tried {
+            self.tried = state.binder.clone();
+            let (mut stored, place) = Binder::find_stored(storage);
+            stored.repeat_changes(&self.saved, &state.binder);
+            while !place.save(storage, &stored) {
+                if !Recent::make_room(storage) {
+                    return state.binder == self.saved;
+                }
+            }
+            self.saved = state.binder.clone();
+        }
+        state.binder == self.saved
+    }
 }

@@ -4,7 +4,8 @@
 //! The public modules hold the types that the state is made of. The private ones each hold one part of the reducer:
 //! `source` changes what is run, `choices` keeps what is about one function, `comparing` opens and closes a comparison,
 //! `undo` takes changes back, `player` moves through the steps, `receive` shows a finished run, `files` opens files,
-//! `migrate` reads old drafts, and `classroom`, `quiz`, `sheets` and `scenes` keep the rooms.
+//! `migrate` reads old drafts, `records` reads and writes storage, and `classroom`, `quiz`, `sheets` and `scenes` keep the
+//! rooms.
 
 pub(crate) mod action;
 pub(crate) mod apply;
@@ -15,11 +16,14 @@ pub(crate) mod failure;
 pub(crate) mod ids;
 pub(crate) mod keeper;
 pub(crate) mod machine;
+pub(crate) mod marking;
 pub(crate) mod offers;
 pub(crate) mod opened;
 pub(crate) mod passes;
 pub(crate) mod preferences;
+pub(crate) mod previews;
 pub(crate) mod progress;
+pub(crate) mod recent;
 pub(crate) mod review;
 pub(crate) mod room;
 pub(crate) mod shown;
@@ -33,7 +37,7 @@ mod migrate;
 mod player;
 mod quiz;
 mod receive;
-mod recent;
+mod records;
 mod scenes;
 mod sheets;
 mod source;
@@ -44,6 +48,7 @@ mod undo;
 use std::ops::Range;
 use std::rc::Rc;
 
+use cranelift_entity::EntityRef;
 use phiscope_draw::Layout;
 use phiscope_engine::Call;
 use phiscope_ir::{Block, Var};
@@ -84,14 +89,20 @@ pub(crate) struct State {
     // The viewer's work.
     pub(crate) text: Rc<str>,
     pub(crate) description: Option<Description>,
-    /// The last description that the viewer wrote, which stays in the menu while another is in use.
-    pub(crate) own_machine: Option<Rc<str>>,
+    /// Whether the text was pasted or opened, and has not been typed in since.
+    is_imported: bool,
+    /// The descriptions that the viewer has written, the latest first. They stay in the menu while another is in use.
+    pub(crate) own_machines: Vec<Rc<str>>,
     /// The viewer's own SSA form of the program.
     answer: Option<Rc<str>>,
     /// What the viewer's pass has made of the program, for “Same meaning?”.
     after_pass: Option<Rc<str>>,
     pub(crate) progress: Progress,
     pub(crate) binder: Binder,
+    /// The sheets that storage had when this tab last looked.
+    stored_binder: Rc<Binder>,
+    /// Whether the browser has refused to store some change to the sheets.
+    pub(crate) are_sheets_refused: bool,
     /// Counts the viewer's changes to their work and to their choices about it.
     changes: u32,
     /// Counts the times that work has been replaced by other work, and not just changed.
@@ -210,7 +221,10 @@ impl State {
         }
 
         let order = self.order();
-        let is_news = matches!(action, Action::Busy(..) | Action::Ran(..));
+        let is_news = matches!(
+            action,
+            Action::Busy(..) | Action::Ran(..) | Action::StoredSheets { .. } | Action::SheetsRefused(_)
+        );
         if !is_news && std::mem::take(&mut self.is_notice_passing) {
             self.notice = None;
         }
@@ -245,8 +259,15 @@ impl State {
             Action::Edit(typing) => self.revise(typing.text),
             Action::EditMachine(typing) => {
                 self.programs += u32::from(typing.replaces);
+                self.forget_machine();
                 self.set_machine(Some(typing.text));
             }
+            Action::RemoveMachine => {
+                self.forget_machine();
+                self.change(Action::Machine(None));
+            }
+            Action::StoredSheets { stored, last_saved } => self.catch_up_with(stored, &last_saved),
+            Action::SheetsRefused(is_refused) => self.are_sheets_refused = is_refused,
             Action::Machine(text) => {
                 self.set_machine(text.map(|text| source::with_plain_line_breaks(&text)));
                 self.loads += 1;
@@ -317,6 +338,17 @@ impl State {
         }
     }
 
+    /// The browser may report a pointer on the old picture after a new run has come, and before that is drawn.
+    fn can_point_at(&self, mention: Mention) -> bool {
+        let scene = self.visit.as_ref().and_then(|visit| visit.scenes.first());
+        let function = scene.map(|scene| scene.shown.story()).or(self.story()).map(Story::function);
+        match mention {
+            Mention::Block(block) => function.is_some_and(|function| block.index() < function.block_count()),
+            Mention::Name { name, .. } => function.is_some_and(|function| name.index() < function.names().len()),
+            _ => true,
+        }
+    }
+
     fn say_in_passing(&mut self, notice: String) {
         self.notice = Some(notice);
         self.is_notice_passing = true;
@@ -343,7 +375,7 @@ impl Reducible for State {
 
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         match action {
-            Action::Point(pointed) if pointed == self.pointed => self,
+            Action::Point(pointed) if pointed == self.pointed || !self.can_point_at(pointed) => self,
             Action::PointAtPair(pair) if pair == self.pointed_pair => self,
             Action::Busy(order, _) | Action::Ran(order, _) if self.order().as_ref() != Some(&order) => self,
             // An editor also reports a text that it has been given.

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::records::Versioned;
+
 const VERSION: u32 = 1;
 /// The least and the most of the page's width that a column may have, in percent.
 pub(crate) const NARROWEST: f32 = 12.0;
@@ -15,6 +17,12 @@ pub(crate) struct Preferences {
     pub(crate) speed: f64,
     #[serde(default)]
     pub(crate) panes: Panes,
+}
+
+impl Versioned for Preferences {
+    fn is_newer(&self) -> bool {
+        self.version > VERSION
+    }
 }
 
 /// The columns on either side of the graph.

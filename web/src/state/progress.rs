@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::records::Versioned;
 use super::room::Room;
-use crate::platform::storage::{Record, Storage};
 
 const VERSION: u32 = 2;
 
@@ -20,11 +20,13 @@ pub(crate) struct Progress {
     questions: Rc<BTreeSet<(String, usize)>>,
 }
 
-impl Progress {
-    pub(super) fn load(storage: &impl Storage) -> Progress {
-        storage.load(Record::Progress).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+impl Versioned for Progress {
+    fn is_newer(&self) -> bool {
+        self.version > VERSION
     }
+}
 
+impl Progress {
     /// All that either has solved. Another tab may have stored its own progress meanwhile.
     pub(super) fn with(&self, other: &Progress) -> Progress {
         Progress {

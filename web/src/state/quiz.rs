@@ -5,6 +5,7 @@ use std::rc::Rc;
 use phiscope_ir::Block;
 use phiscope_story::classroom::Prediction;
 
+use super::binder::Answer;
 use super::room::Room;
 use super::{State, toggle};
 
@@ -57,18 +58,24 @@ impl State {
     }
 
     /// Keeps the answer to the open question, if that is on a sheet. The last verdict was on another answer.
-    fn note_answer(&mut self, answer: Option<Rc<str>>) {
-        let Some(visit) = self.visit.as_mut().map(Rc::make_mut) else { return };
-        visit.remark = None;
-        let Some((index, entry)) = visit.quiz.open.zip(self.entry()) else { return };
-        match answer {
-            Some(answer) => entry.answers.insert(index, answer),
-            None => entry.answers.remove(&index),
-        };
+    fn note_answer(&mut self, text: Option<Rc<str>>) {
+        let Some(index) = self.visit.as_ref().and_then(|visit| visit.quiz.open) else { return };
+        // An editor also reports a text that it has been given.
+        if self.sheet_text().is_some() && text == self.kept_answer(index) {
+            return;
+        }
+        if let Some(visit) = self.visit.as_mut().map(Rc::make_mut) {
+            visit.remark = None;
+            visit.quiz.changed.insert(index);
+        }
+        self.keep_answer(index, text.map(|text| Answer { text, is_solved: false }));
     }
 
-    fn kept_answer(&self, index: usize) -> Option<Rc<str>> {
-        self.binder.find(self.sheet_text()?)?.answers.get(&index).cloned()
+    /// Whether the question has its tick.
+    pub(crate) fn is_solved(&self, index: usize) -> bool {
+        let Some(visit) = self.visit.as_ref().filter(|visit| !visit.is_homework()) else { return false };
+        let was_solved = self.progress.has_question(&visit.room, index) && !visit.quiz.changed.contains(&index);
+        was_solved || self.stored_answer(index).is_some_and(|answer| answer.is_solved)
     }
 
     pub(super) fn open_question(&mut self, index: usize) {
@@ -97,12 +104,14 @@ impl State {
 
         if is_right {
             self.progress.solve(&visit.room, index, paper.tasks.len());
-            if let Some(entry) = self.entry() {
-                entry.solved.insert(index);
-            }
+            self.keep_answer(index, Some(Answer { text: answer, is_solved: true }));
         }
-        if let Some(visit) = &mut self.visit {
-            Rc::make_mut(visit).remark = Some(verdict);
+        let Some(visit) = self.visit.as_mut().map(Rc::make_mut) else { return };
+        visit.remark = Some(verdict);
+        if is_right {
+            visit.quiz.changed.remove(&index);
+        } else {
+            visit.quiz.changed.insert(index);
         }
     }
 

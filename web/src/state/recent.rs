@@ -1,61 +1,114 @@
-//! The list behind Recent: the last programs that were typed or replaced in any tab, each with its choices.
+//! The list behind Recent: the programs that were typed or replaced in any tab, each with its choices.
+//!
+//! What somebody has typed stays until they remove it. Only a program that was pasted or opened, and then left as it
+//! was, gives way when room is short, since its source is elsewhere.
 
 use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
+use super::records::{self, Entries, Versioned};
 use crate::platform::storage::{Record, Storage};
 
 const VERSION: u32 = 1;
-const PROGRAM_LIMIT: usize = 20;
-/// The most bytes of text in all. Browsers store about five million characters for a site, and the draft needs its part.
-const TEXT_LIMIT: usize = 2_000_000;
+/// The most bytes of such programs. Browsers store about five million characters for a site, and work needs its part.
+const IMPORTED_LIMIT: usize = 2_000_000;
 
 #[derive(Deserialize, Serialize)]
-pub(super) struct Recent {
+pub(crate) struct Recent {
     version: u32,
     /// The latest first.
-    drafts: Vec<Draft>,
+    drafts: Entries<Draft>,
+}
+
+impl Versioned for Recent {
+    fn is_newer(&self) -> bool {
+        self.version > VERSION
+    }
+}
+
+impl Default for Recent {
+    fn default() -> Recent {
+        Recent { version: VERSION, drafts: Entries::default() }
+    }
+}
+
+/// The programs that can be had back, the latest first.
+pub(crate) fn recent_programs(storage: &impl Storage) -> Vec<Draft> {
+    let mut recent: Recent = records::load(storage, Record::Recent).unwrap_or_default();
+    if let Some(latest) = Draft::load(storage, Record::Draft) {
+        recent.add(latest);
+    }
+    recent.drafts.read
+}
+
+/// Whether some program is stored that this release cannot read.
+pub(crate) fn has_unread_programs(storage: &impl Storage) -> bool {
+    let (recent, place) = records::find::<Recent>(storage, Record::Recent);
+    let (_, place_of_draft) = records::find::<Draft>(storage, Record::Draft);
+    place.is_displaced() || place_of_draft.is_displaced() || recent.is_some_and(|each| !each.drafts.unread.is_empty())
+}
+
+/// Takes a program out of the list, at the viewer's wish.
+pub(crate) fn remove_program(storage: &impl Storage, draft: &Draft) {
+    let (shared, place) = records::find::<Draft>(storage, Record::Draft);
+    if shared.is_some_and(|shared| shared.has_work_of(draft)) {
+        place.clear(storage);
+    }
+    Recent::change(storage, |recent| recent.remove(draft));
 }
 
 impl Recent {
-    pub(super) fn load(storage: &impl Storage) -> Recent {
-        let stored = storage.load(Record::Recent).and_then(|json| serde_json::from_str(&json).ok());
-        stored.unwrap_or(Recent { version: VERSION, drafts: Vec::new() })
-    }
-
-    /// Changes the stored list. If the browser has no room for it, the oldest programs go.
-    pub(super) fn change(storage: &impl Storage, change: impl FnOnce(&mut Recent)) {
-        let mut recent = Recent::load(storage);
+    /// Changes the stored list. Returns false, and leaves it as it was, if the browser has no room for the result.
+    pub(super) fn change(storage: &impl Storage, change: impl FnOnce(&mut Recent)) -> bool {
+        let (recent, place) = records::find::<Recent>(storage, Record::Recent);
+        let mut recent = recent.unwrap_or_default();
         change(&mut recent);
 
         // One program that is over the limit by itself must not push out all the others.
-        recent.drafts.retain(|draft| draft.text.len() <= TEXT_LIMIT);
-        let is_saved = |recent: &Recent| {
-            recent.drafts.iter().map(|draft| draft.text.len()).sum::<usize>() <= TEXT_LIMIT
-                && serde_json::to_string(recent).is_ok_and(|json| storage.save(Record::Recent, &json))
-        };
-        while !is_saved(&recent) && recent.drafts.len() > 1 {
-            recent.drafts.pop();
+        recent.drafts.read.retain(|draft| !draft.can_be_had_again() || draft.text.len() <= IMPORTED_LIMIT);
+        while recent.imported_bytes() > IMPORTED_LIMIT || !place.save(storage, &recent) {
+            if !recent.drop_oldest_import() {
+                return false;
+            }
         }
+        true
+    }
+
+    /// Frees storage for other work. Returns false if there is nothing that may go.
+    pub(super) fn make_room(storage: &impl Storage) -> bool {
+        let (recent, place) = records::find::<Recent>(storage, Record::Recent);
+        recent.is_some_and(|mut recent| recent.drop_oldest_import() && place.save(storage, &recent))
+    }
+
+    fn imported_bytes(&self) -> usize {
+        self.drafts.read.iter().filter(|draft| draft.can_be_had_again()).map(|draft| draft.text.len()).sum()
+    }
+
+    fn drop_oldest_import(&mut self) -> bool {
+        let Some(oldest) = self.drafts.read.iter().rposition(Draft::can_be_had_again) else { return false };
+        self.drafts.read.remove(oldest);
+        true
     }
 
     pub(super) fn add(&mut self, draft: Draft) {
         if draft.is_worth_keeping() {
-            self.drafts.retain(|other| !other.has_work_of(&draft));
-            self.drafts.insert(0, draft.without_place());
-            self.drafts.truncate(PROGRAM_LIMIT);
+            let mut draft = draft.without_place();
+            // To paste a program does not undo that it was once typed here.
+            draft.is_imported &= self.drafts.read.iter().all(|other| other.is_imported || !other.has_work_of(&draft));
+            self.remove(&draft);
+            self.drafts.read.insert(0, draft);
         }
+    }
+
+    fn remove(&mut self, draft: &Draft) {
+        self.drafts.read.retain(|other| !other.has_work_of(draft));
     }
 
     /// Adds `draft`, and takes out a program that the viewer has gone on typing in, which is kept in its newer form.
     pub(super) fn revise(&mut self, outdated: Option<&Draft>, draft: Draft) {
         if let Some(outdated) = outdated {
-            self.drafts.retain(|other| !other.has_work_of(outdated));
+            self.remove(outdated);
         }
         self.add(draft);
-    }
-
-    pub(super) fn into_drafts(self) -> Vec<Draft> {
-        self.drafts
     }
 }

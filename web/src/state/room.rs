@@ -1,15 +1,17 @@
 //! A *room* is a mode of the classroom, with the choices that were made in it. A *visit* is all that the page holds
 //! while the viewer is in one.
 
+use std::collections::BTreeSet;
 use std::ops::Not;
 use std::rc::Rc;
 
 use phiscope_story::classroom::{
-    Exercise, Lesson, Lockstep, Marks, Mistake, Paper, Prediction, Sheet, TOPICS, Task, Tour,
+    Exercise, Identity, Lesson, Lockstep, Mistake, Paper, Prediction, Sheet, TOPICS, Task, Tour,
 };
 use phiscope_story::{Request, Run, Telling};
 use serde::{Deserialize, Serialize};
 
+use super::marking::Class;
 use super::review::Findings;
 use super::shown::{Same, Shown};
 
@@ -82,8 +84,12 @@ pub(crate) struct Visit {
     pub(crate) program: Option<(Rc<str>, Request)>,
     /// The questions of an exercise, a lesson or a sheet, with the text around them.
     pub(crate) paper: Option<Same<Paper>>,
-    /// The marks of the hand-ins that have been dropped on a sheet.
-    pub(crate) class: Rc<[Marks]>,
+    /// For each of those questions, what its answer is stored by.
+    pub(crate) identities: Rc<[Identity]>,
+    pub(super) filing: Filing,
+    pub(crate) class: Rc<Class>,
+    /// Whether the marks, if there are any, are to take the picture's place.
+    pub(crate) wants_marks: bool,
     /// The run and the room that `work` was done for.
     pub(super) work_for: Option<(Same<Run>, Room)>,
     pub(crate) work: Work,
@@ -96,6 +102,17 @@ pub(crate) struct Visit {
     /// The address of the lesson's link whose path is lit, until the next step.
     pub(super) lit: Option<String>,
     pub(crate) quiz: Quiz,
+}
+
+/// How the text of a teacher's sheet stands in the binder.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Filing {
+    Pending,
+    /// The page has offered it as a start, so it is nobody's work, and goes at the first change.
+    Offered,
+    /// This visit has typed it, so more typing takes its place. Pasting over it does not.
+    Provisional,
+    Lasting,
 }
 
 /// A step, and the last step that there is.
@@ -143,6 +160,8 @@ pub(crate) struct Quiz {
     pub(crate) open: Option<usize>,
     /// The places among its options of those that are picked.
     pub(crate) picks: Vec<usize>,
+    /// The questions whose answer has been changed since it was last found right.
+    pub(crate) changed: BTreeSet<usize>,
     pub(crate) prediction: Option<Prediction>,
     pub(crate) guesses: u32,
     pub(crate) right_guesses: u32,
@@ -246,9 +265,13 @@ impl Room {
 
 impl Visit {
     pub(super) fn new(room: Room, program: Option<(Rc<str>, Request)>) -> Visit {
+        let paper = room.sheet().map(|text| Same::new(Paper::new(&text)));
         Visit {
-            paper: room.sheet().map(|text| Same::new(Paper::new(&text))),
+            identities: paper.iter().flat_map(|paper| paper.sheet.identities()).collect(),
+            paper,
+            filing: Filing::Pending,
             class: Rc::default(),
+            wants_marks: true,
             room,
             program,
             work_for: None,
@@ -281,6 +304,11 @@ impl Visit {
         self.paper.as_ref().is_some_and(|paper| paper.sheet.is_homework)
     }
 
+    /// Whether the viewer has a homework as students get it, and so is offered nothing that tells its answers.
+    pub(crate) fn is_student_copy(&self) -> bool {
+        self.paper.as_ref().is_some_and(|paper| paper.sheet.is_student_copy)
+    }
+
     /// Drops what was asked or said at this step, so that the next step's own telling is seen.
     pub(super) fn leave_step(&mut self) {
         self.remark = None;
@@ -294,6 +322,6 @@ impl Visit {
 
     /// Whether pointing at a block would give an answer away.
     pub(crate) fn is_asking(&self) -> bool {
-        self.quiz.open.is_some() || self.quiz.prediction.is_some()
+        self.quiz.open.is_some() || self.quiz.prediction.is_some() || self.is_homework()
     }
 }

@@ -11,15 +11,15 @@ use phiscope_syntax::parse_for;
 
 use super::bookmark::Bookmark;
 use super::review::Findings;
-use super::room::{Position, Room, Scene, Visit, Work};
+use super::room::{Filing, Position, Room, Scene, Visit, Work};
 use super::shown::{Drawing, Same, Shown, Side};
 use super::{Arrival, Geometry, State};
 
 impl State {
     /// Brings the room, if there is one, up to date with the run. `arrival` is where a new run was asked to start.
     pub(super) fn update_room(&mut self, arrival: Option<Arrival>) {
-        // A sheet that is open is the latest in the binder.
-        self.entry();
+        self.file_open_sheet(Filing::Offered);
+        self.update_marks();
         let Some(shown) = self.shown.clone().filter(|shown| shown.document == self.document) else {
             self.run_room_program();
             return;
@@ -136,14 +136,10 @@ impl State {
                 illustrated(if task.step == 0 { blank } else { &shown.run }, task.step, telling)
             }
             Work::Blank(blank) if visit.is_homework() => {
-                vec![picture(
-                    0,
-                    blank,
-                    0,
-                    sentence(
-                        "Open a question to answer it. Homework gives no feedback, and your answers are kept in this browser.",
-                    ),
-                )]
+                let fate = if self.are_sheets_refused { "cannot be stored here" } else { "are kept in this browser" };
+                let words =
+                    format!("Open a question to answer it. Homework gives no feedback, and your answers {fate}.");
+                vec![picture(0, blank, 0, sentence(words))]
             }
             _ if let Some((step, telling)) = about_line(&visit.room, shown) => illustrated(&shown.run, step, telling),
             _ => {

@@ -32,7 +32,8 @@ impl State {
 
         let mut state = State::from_draft(own.clone());
         state.progress = stored.progress;
-        state.binder = stored.binder;
+        state.binder = stored.binder.clone();
+        state.stored_binder = Rc::new(stored.binder);
         state.preferences.dark = own.dark;
         state.preferences = stored.preferences.unwrap_or(state.preferences);
         state.navigate(opened, stored.draft);
@@ -50,7 +51,8 @@ impl State {
         draft.notation = self.notation.map(|notation| notation.id().to_owned());
         draft.layout = Some(self.layout.id().to_owned());
         draft.machine = self.description.as_ref().map(|description| description.text.clone());
-        draft.own_machine = self.own_machine.clone().filter(|own| Some(own) != draft.machine.as_ref());
+        draft.set_own_machines(&self.own_machines);
+        draft.is_imported = self.is_imported;
         draft.answer = self.answer.clone();
         draft.after_pass = self.after_pass.clone();
         draft.marks = self.marks.clone();
@@ -71,6 +73,8 @@ impl State {
     pub(super) fn from_draft(draft: Draft) -> State {
         let draft = draft.upgraded(0);
         let mut state = State { text: draft.text.clone(), request: draft.request(), ..State::default() };
+        state.own_machines = draft.own_machines();
+        state.is_imported = draft.is_imported;
         state.lent = draft.lent.and_then(|lent| Call::parse_all(&lent).ok()).unwrap_or_default();
         if state.rivalry().is_none() {
             state.request.compare = None;
@@ -86,7 +90,6 @@ impl State {
         state.answer = draft.answer;
         state.after_pass = draft.after_pass;
         state.other_functions = draft.other_functions;
-        state.own_machine = draft.own_machine;
         state.set_machine(draft.machine);
         if draft.room.is_some() {
             state.enter(draft.room);
@@ -138,8 +141,9 @@ impl State {
                 draft.restore_hidden(own);
             }
             // Whoever gets a link to a sheet is to answer it, even if its author was still writing.
-            if let Some(Room::Sheet { is_editing, .. }) = &mut draft.room {
+            if let Some(Room::Sheet { text, is_editing, .. }) = &mut draft.room {
                 *is_editing &= opened.is_own;
+                *text = self.sheet_behind_link(text, opened.is_own);
             }
             self.replace(draft.upgraded(opened.step));
             self.is_borrowed = !opened.is_own;
@@ -151,7 +155,12 @@ impl State {
 
     /// Starts again from a draft. The old run stays on screen until the new one is made.
     pub(super) fn replace(&mut self, draft: Draft) {
-        let new = State::from_draft(draft);
+        let mut new = State::from_draft(draft);
+        for machine in std::mem::take(&mut self.own_machines) {
+            if !new.own_machines.contains(&machine) {
+                new.own_machines.push(machine);
+            }
+        }
         *self = State {
             document: self.document + 1,
             programs: self.programs + 1,
@@ -159,10 +168,11 @@ impl State {
             loads: self.loads,
             history_entries: self.history_entries,
             shown: self.shown.take(),
-            own_machine: new.own_machine.clone().or(self.own_machine.take()),
             preferences: self.preferences,
             progress: self.progress.clone(),
             binder: self.binder.clone(),
+            stored_binder: self.stored_binder.clone(),
+            are_sheets_refused: self.are_sheets_refused,
             is_fresh: true,
             ..new
         };
@@ -183,6 +193,7 @@ impl State {
     /// form stays, and so does a comparison of that.
     pub(super) fn open(&mut self, text: &str) {
         self.text = with_plain_line_breaks(text);
+        self.is_imported = true;
         self.document += 1;
         self.programs += 1;
         self.answer = None;
@@ -216,6 +227,7 @@ impl State {
     /// The viewer has typed a little, which may give the values that are spilled other numbers.
     pub(super) fn revise(&mut self, text: Rc<str>) {
         let old = std::mem::replace(&mut self.text, text);
+        self.is_imported = false;
         let named_in = self.named_in.take().unwrap_or(old);
         let mut request = self.request.clone();
         let mut others = self.other_functions.clone();
@@ -235,6 +247,8 @@ impl State {
     /// The viewer has pasted or typed over the whole text. It may be the same program again, so they keep their place,
     /// but the edits of the old text go to Recent with it.
     pub(super) fn type_over(&mut self, text: Rc<str>) {
+        // What is left after a large deletion was typed if the whole was.
+        self.is_imported |= !self.text.contains(&*text);
         self.text = text;
         self.is_fresh = true;
         self.programs += 1;
@@ -267,9 +281,16 @@ impl State {
             Err(found) => errors = found,
         }
         let description = Description { text, errors: errors.into() };
-        if description.id().is_none() {
-            self.own_machine = Some(description.text.clone());
+        if description.id().is_none() && !self.own_machines.contains(&description.text) {
+            self.own_machines.insert(0, description.text.clone());
         }
         self.description = Some(description);
+    }
+
+    /// Takes the description that is in use out of the viewer's own. If it is a shipped one, they all stay.
+    pub(super) fn forget_machine(&mut self) {
+        if let Some(description) = &self.description {
+            self.own_machines.retain(|own| *own != description.text);
+        }
     }
 }

@@ -35,7 +35,7 @@ pub use mistakes::{MISTAKES, Mistake};
 pub use predict::Prediction;
 pub use question::Question;
 pub use reasons::Reasons;
-pub use sheet::{Choosable, Exhibit, HandIn, Marks, Paper, Part, Sheet, Style, Task, Words};
+pub use sheet::{Choosable, Exhibit, HandIn, Identity, Marks, Paper, Part, Sheet, Style, Task, Words};
 pub use target::Target;
 pub use tour::Tour;
 pub use verify::{Validity, verify};

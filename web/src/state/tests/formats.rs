@@ -7,7 +7,7 @@ use phiscope_syntax::{Language, Notation};
 use serde_json::{Value, json};
 
 use super::tab::{Memory, Tab};
-use crate::platform::storage::{Record, Storage};
+use crate::platform::storage::Record;
 use crate::state::State;
 use crate::state::action::Action;
 use crate::state::draft::Draft;
@@ -16,7 +16,7 @@ use crate::state::room::Room;
 
 const DRAFT_1: &str = r#"{"version":1,"text":"@f {\n}","language":"bril","function":"f","options":[["algorithm","dj"],["form","pruned"],["dominators","sets"],["frontiers","bottom-up"],["walk","edges"],["fold-copies","on"],["children","reverse-postorder"],["first-version","0"],["exit","edge"],["coalesce","none"]],"compare":[["algorithm","braun"]],"passes":"ssa,spill(x.1,B2)","attributes":true,"notation":"phi","layout":"curved","dark":true,"machine":"class r: a","room":{"run":{"arguments":"3","choices":[1],"mistake":"unsplit","example":false}},"present":true}"#;
 const DRAFT_2: &str = r##"{"version":2,"text":"x = 1","language":null,"function":"f","options":[],"compare":null,"passes":null,"attributes":false,"notation":null,"layout":"layered","room":"predict","answer":"x1 = 1","own_machine":"class r: a","marks":{"follow":"x","folded":["B2"]},"other_functions":[{"function":"g","passes":"split-edge(A,0),ssa","marks":{"follow":null,"folded":[]}}],"lit":"#live B2 x"}"##;
-const DRAFT_3: &str = r#"{"version":3,"text":"x = 1","language":null,"function":"f","options":[["first-version","0"],["exit","edge"]],"passes":"ssa(form=pruned),sccp(propagation=simple)","attributes":false,"notation":null,"layout":"layered","other_functions":[{"function":"g","passes":null,"marks":{"follow":null,"folded":[]},"place":"end","compared_place":"start"}],"detail":"key","comparison":{"pass":0,"options":[["algorithm","braun"]],"left":{"within":{"phase":"Rename","rank":0,"offset":2,"step":40}},"difference":1},"lent":"ssa(form=pruned)","before_and_after":true}"#;
+const DRAFT_3: &str = r#"{"version":3,"text":"x = 1","language":null,"function":"f","options":[["first-version","0"],["exit","edge"]],"passes":"ssa(form=pruned),sccp(propagation=simple)","attributes":false,"notation":null,"layout":"layered","other_functions":[{"function":"g","passes":null,"marks":{"follow":null,"folded":[]},"place":"end","compared_place":"start"}],"detail":"key","comparison":{"pass":0,"options":[["algorithm","braun"]],"left":{"within":{"phase":"Rename","rank":0,"offset":2,"step":40}},"difference":1},"lent":"ssa(form=pruned)","before_and_after":true,"own_machine":"class r: a","after_pass":"print 1","other_machines":["class r: b"],"is_imported":true}"#;
 const PROGRESS_1: &str = r#"{"version":1,"solved":["exercise phis 2 17","lesson stacks"]}"#;
 const PROGRESS_2: &str = r#"{"version":2,"solved":["lesson stacks"],"questions":[["lesson slots",1]]}"#;
 const RECENT_1: &str = r#"{"version":1,"drafts":[{"version":2,"text":"a = 1"},{"version":2,"text":"b = 2"}]}"#;
@@ -33,7 +33,7 @@ fn written(state: &State) -> Value {
 /// A new tab of a browser that has this record.
 fn visit(record: Record, json: &str) -> Tab {
     let memory = Memory::default();
-    memory.save(record, json);
+    memory.put(record, json);
     Tab::open(memory, Default::default())
 }
 
@@ -201,12 +201,42 @@ fn recent_and_preferences_of_version_1_open_whole() {
     assert_eq!((preferences.dark, preferences.speed), (Some(false), 4.0));
 }
 
+const SHEET: &str = "# A\n```program\nA -> B\n```\n```question\ndominated A\ndominators B\n```\n";
+
+/// The answers to `SHEET` in a browser that has this record, each with whether it has a tick.
+fn answers_in(tab: &mut Tab) -> [Option<(String, bool)>; 2] {
+    tab.drop_file("a.md", SHEET);
+    tab.reload();
+    [0, 1].map(|index| Some((tab.state.kept_answer(index)?.to_string(), tab.state.is_solved(index))))
+}
+
 #[test]
 fn version_1_of_the_stored_sheets_opens_with_its_answers() {
-    let memory = Memory::default();
-    let json = r##"{"version":1,"sheets":[{"text":"# A","student":"17","answers":{"2":"B7"},"solved":[2]}]}"##;
-    memory.save(Record::Sheets, json);
-    let tab = Tab::open(memory, Default::default());
-    let entry = tab.state.binder.find("# A").unwrap();
-    assert_eq!((&*entry.student, &*entry.answers[&2], entry.solved.len()), ("17", "B7", 1));
+    let fixed = format!("{SHEET}A word more.");
+    let json = json!({ "version": 1, "sheets": [
+        { "text": fixed, "student": "", "answers": {}, "solved": [] },
+        // That release left a tick on an answer that had been changed.
+        { "text": SHEET, "student": "17", "answers": { "0": "B", "1": "B" }, "solved": [0, 1] },
+    ] });
+    let mut tab = visit(Record::Sheets, &json.to_string());
+    assert_eq!(answers_in(&mut tab), [Some(("B".into(), true)), Some(("B".into(), false))]);
+    assert_eq!((tab.state.folder().unwrap().student.as_str(), tab.state.binder.has(&fixed)), ("17", true));
+}
+
+#[test]
+fn version_2_of_the_stored_sheets_opens_with_its_answers_and_hand_ins() {
+    let json = json!({ "version": 2, "sheets": [{
+        "title": "A",
+        "texts": [SHEET],
+        "student": "17",
+        "answers": { "515c3eed791289d7 0 dominated A": { "text": "B", "is_solved": true } },
+        "hand_ins": [
+            { "file": "a.json", "content": { "Ok": { "version": 1, "student": "4", "answers": ["B", null] } } },
+            { "file": "b.png", "content": { "Err": "the file is not JSON" } },
+        ],
+    }] });
+    let mut tab = visit(Record::Sheets, &json.to_string());
+    assert_eq!(answers_in(&mut tab), [Some(("B".into(), true)), None]);
+    let marks = &tab.state.visit.as_ref().unwrap().class.marks;
+    assert_eq!(Vec::from_iter(marks.iter().map(|row| row.total())), [Some(1), None]);
 }

@@ -6,7 +6,9 @@ mod comparing;
 mod formats;
 mod options;
 mod random;
+mod sheets;
 mod stepping;
+mod storage;
 mod tab;
 mod work;
 

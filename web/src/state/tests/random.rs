@@ -134,12 +134,15 @@ fn act(tab: &mut Tab, other: &Tab, action: UserAction, stamp: &str, written: &mu
             if state.visit.is_some() => {}
         UserAction::Paste(text) => {
             tab.paste(&format!("{text}{stamp}"));
+            tab.last_written = Some(tab.state.text.to_string());
             written.programs.push(tab.state.text.to_string());
         }
         UserAction::Type | UserAction::Break => {
             let ending = if matches!(action, UserAction::Break) { "\n= =" } else { "" };
             tab.revise(&format!("{}{stamp}{ending}", state.text.replace("\n= =", "")));
-            written.programs.retain(|text| **text != *state.text);
+            // Only the tab that has written a text may type it away.
+            written.programs.retain(|text| **text != *state.text || tab.last_written.as_ref() != Some(text));
+            tab.last_written = Some(tab.state.text.to_string());
             written.programs.push(tab.state.text.to_string());
         }
         UserAction::Answer => {
@@ -331,7 +334,6 @@ fn a_pipeline_that_is_edited_has_no_hidden_state() {
 
 /// `actions` says for each whether it is in the first tab.
 fn check_sessions(cases: u32, actions: impl Strategy<Value = (bool, UserAction)>) {
-    // So few actions cannot fill Recent.
     let sessions = prop::collection::vec(actions, 1..20);
     let config = Config { cases, rng_seed: RngSeed::Fixed(12), failure_persistence: None, ..Config::default() };
     let outcome = TestRunner::new(config).run(&sessions, |actions| {

@@ -1,5 +1,6 @@
 //! The viewer's place, and what is shown there.
 
+use phiscope_story::Mention;
 use std::rc::Rc;
 
 use phiscope_engine::Pass;
@@ -153,4 +154,15 @@ fn news_of_a_run_is_ignored_once_the_viewer_has_moved_on() {
             assert!(Rc::ptr_eq(&tab.state, &before));
         }
     }
+}
+
+#[test]
+fn a_pointer_on_the_picture_of_an_earlier_run_points_at_nothing() {
+    let mut tab = Tab::with(LOOP);
+    let last_block = Mention::Block(*tab.story().function().blocks().last().unwrap());
+    tab.send(Action::Point(last_block));
+    assert_eq!(tab.state.pointed, last_block);
+    tab.paste("x = 1");
+    tab.send(Action::Point(last_block));
+    assert_eq!(tab.state.pointed, Mention::Nothing);
 }

@@ -1,6 +1,6 @@
 //! A browser tab as `app` makes one: it sends actions to the reducer, runs the text, and keeps the work.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -9,42 +9,63 @@ use phiscope_story::{Job, Story, plain};
 use yew::Reducible;
 
 use crate::panels::moment::Moments;
-use crate::platform::storage::{Record, Storage};
+use crate::platform::storage::{Record, Slot, Storage};
 use crate::state::State;
-use crate::state::action::{Action, Order, RoomAction, Typing};
+use crate::state::action::{Action, File, Order, RoomAction, Typing};
 use crate::state::draft::Draft;
 use crate::state::examples;
 use crate::state::failure::Failure;
-use crate::state::keeper::{Keeper, Stored, recent_programs};
+use crate::state::keeper::{Keeper, Stored};
 use crate::state::opened::Opened;
+use crate::state::recent::recent_programs;
+use crate::state::room::Room;
 
-type Area = Rc<RefCell<HashMap<Record, String>>>;
+type Area = Rc<RefCell<HashMap<(Record, Slot), String>>>;
 
 /// One tab's view of the browser's storage.
 #[derive(Clone, Default)]
 pub(super) struct Memory {
     shared: Area,
     own: Area,
+    /// How many bytes the shared area takes, if that is limited.
+    room: Rc<Cell<Option<usize>>>,
 }
 
 impl Memory {
     fn area(&self, record: Record) -> &Area {
         if record == Record::TabDraft { &self.own } else { &self.shared }
     }
+
+    pub(super) fn set_room(&self, bytes: usize) {
+        self.room.set(Some(bytes));
+    }
+
+    pub(super) fn put(&self, record: Record, json: &str) {
+        assert!(self.save(record, Slot::Usual, json));
+    }
+
+    pub(super) fn get(&self, record: Record) -> String {
+        self.load(record, Slot::Usual).unwrap()
+    }
 }
 
 impl Storage for Memory {
-    fn load(&self, record: Record) -> Option<String> {
-        self.area(record).borrow().get(&record).cloned()
+    fn load(&self, record: Record, slot: Slot) -> Option<String> {
+        self.area(record).borrow().get(&(record, slot)).cloned()
     }
 
-    fn save(&self, record: Record, json: &str) -> bool {
-        self.area(record).borrow_mut().insert(record, json.to_owned());
-        true
+    fn save(&self, record: Record, slot: Slot, json: &str) -> bool {
+        let mut area = self.area(record).borrow_mut();
+        let others: usize = area.iter().filter(|(key, _)| **key != (record, slot)).map(|(_, json)| json.len()).sum();
+        let fits = record == Record::TabDraft || self.room.get().is_none_or(|room| others + json.len() <= room);
+        if fits {
+            area.insert((record, slot), json.to_owned());
+        }
+        fits
     }
 
-    fn remove(&self, record: Record) {
-        self.area(record).borrow_mut().remove(&record);
+    fn remove(&self, record: Record, slot: Slot) {
+        self.area(record).borrow_mut().remove(&(record, slot));
     }
 }
 
@@ -58,6 +79,8 @@ pub(super) fn ran(order: &Rc<Order>) -> Action {
 pub(super) struct Tab {
     pub(super) state: Rc<State>,
     pub(super) memory: Memory,
+    /// For a test to note the program that it has last typed or pasted in this tab.
+    pub(super) last_written: Option<String>,
     keeper: Keeper,
     /// The addresses that Back goes through.
     history: Vec<Opened>,
@@ -66,7 +89,8 @@ pub(super) struct Tab {
 impl Tab {
     pub(super) fn open(memory: Memory, address: Opened) -> Tab {
         let state = Rc::new(State::first(address, Stored::load(&memory)));
-        let mut tab = Tab { keeper: Keeper::new(&state), state, memory, history: Vec::new() };
+        let mut tab =
+            Tab { keeper: Keeper::new(&state, &memory), state, memory, history: Vec::new(), last_written: None };
         tab.settle();
         tab
     }
@@ -80,7 +104,7 @@ impl Tab {
 
     /// A new tab of the same browser.
     pub(super) fn another(&self, address: Opened) -> Tab {
-        Tab::open(Memory { shared: self.memory.shared.clone(), own: Area::default() }, address)
+        Tab::open(Memory { own: Area::default(), ..self.memory.clone() }, address)
     }
 
     pub(super) fn address(&self) -> Opened {
@@ -120,7 +144,31 @@ impl Tab {
     }
 
     fn keep(&mut self) {
-        assert!(self.keeper.keep(&self.state, !self.state.is_borrowed, &self.memory));
+        for news in self.keeper.keep(&self.state, !self.state.is_borrowed, &self.memory) {
+            assert!(self.memory.room.get().is_some(), "work is not stored, though there is room");
+            self.send(news);
+        }
+    }
+
+    /// The browser says that another tab has written to storage.
+    pub(super) fn catch_up(&mut self) {
+        if let Some(news) = self.keeper.catch_up(&self.memory) {
+            self.send(news);
+        }
+    }
+
+    pub(super) fn drop_file(&mut self, name: &str, text: &str) {
+        self.send(Action::Files(vec![File { name: name.into(), text: Ok(text.into()) }]));
+    }
+
+    /// Gives the lesson's room.
+    pub(super) fn solve_first_question_of_lesson(&mut self) -> Room {
+        let room = Room::Lesson { id: "stacks".into() };
+        self.send(Action::Room(RoomAction::Enter(Some(room.clone()))));
+        self.send(Action::Room(RoomAction::OpenQuestion(0)));
+        self.send(Action::Room(RoomAction::Pick(self.story().function().entry())));
+        self.send(Action::Room(RoomAction::Submit));
+        room
     }
 
     /// Runs the text, and again for as long as the outcome changes what is to be run.

@@ -1,8 +1,8 @@
 //! No action loses what the viewer has written or solved.
 
 use super::LOOP;
-use super::tab::{Memory, Tab};
-use crate::state::action::{Action, File, RoomAction, Typing};
+use super::tab::Tab;
+use crate::state::action::{Action, RoomAction, Typing};
 use crate::state::examples;
 use crate::state::room::Room;
 
@@ -23,13 +23,13 @@ fn another_tab_takes_no_program_away() {
 }
 
 #[test]
-fn recent_has_the_last_twenty_programs_and_one_entry_for_all_the_typing_in_each() {
+fn recent_has_every_program_and_one_entry_for_all_the_typing_in_each() {
     let mut tab = Tab::with("x = 0");
     for number in 1..30 {
         tab.paste("x =");
         tab.revise(&format!("x = {number}"));
     }
-    assert_eq!(tab.recent_texts(), Vec::from_iter((10..30).rev().map(|number| format!("x = {number}"))));
+    assert_eq!(tab.recent_texts(), Vec::from_iter((0..30).rev().map(|number| format!("x = {number}"))));
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn an_edited_machine_outlives_an_example() {
     tab.send(Action::EditMachine(Typing { text: "class r: a".into(), replaces: false }));
     tab.send(Action::Example(examples::first()));
     tab.reload();
-    assert_eq!((tab.state.own_machine.as_deref(), tab.state.description.is_some()), (Some("class r: a"), false));
+    assert_eq!((&tab.state.own_machines[..], tab.state.description.is_some()), (&["class r: a".into()][..], false));
     assert_eq!(tab.recent()[0].machine.as_deref(), Some("class r: a"));
 }
 
@@ -71,34 +71,9 @@ fn back_after_typing_keeps_what_was_typed() {
 #[test]
 fn a_solved_question_keeps_its_tick() {
     let mut tab = Tab::with(LOOP);
-    let room = Room::Lesson { id: "stacks".into() };
-    tab.send(Action::Room(RoomAction::Enter(Some(room.clone()))));
-    tab.send(Action::Room(RoomAction::OpenQuestion(0)));
-    tab.send(Action::Room(RoomAction::Pick(tab.story().function().entry())));
-    tab.send(Action::Room(RoomAction::Submit));
+    let room = tab.solve_first_question_of_lesson();
     let progress = &tab.another(Default::default()).state.progress;
     assert_eq!([0, 1].map(|index| progress.has_question(&room, index)), [true, false]);
-}
-
-#[test]
-fn two_tabs_on_one_homework_keep_each_others_answers_and_a_link_has_none() {
-    let sheet =
-        "```sheet\nmode = homework\n```\n```program\nA -> B\n```\n```question\ndominators B\ndominated A\n```\n";
-    let mut first = Tab::with("x = 1");
-    first.send(Action::Files(vec![File { name: "week.md".into(), text: Ok(sheet.into()) }]));
-    let mut second = first.another(first.link());
-    for (tab, index) in [(&mut first, 0), (&mut second, 1)] {
-        tab.send(Action::Room(RoomAction::OpenQuestion(index)));
-        tab.send(Action::Room(RoomAction::PickOption(index)));
-    }
-
-    first.reload();
-    assert_eq!(
-        Vec::from_iter(first.state.binder.find(sheet).unwrap().answers.values().map(|answer| &**answer)),
-        ["A", "B"]
-    );
-    assert!(Tab::open(Memory::default(), first.link()).state.binder.find(sheet).unwrap().answers.is_empty());
-    assert_eq!(&*first.state.text, "x = 1");
 }
 
 #[test]

@@ -1,27 +1,13 @@
-//! Hand-ins, and the table of a class's marks.
+//! Marks hand-ins, and makes the table of a class's marks.
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::Paper;
+use super::hand_in::{Answer, Answers};
+use super::{HandIn, Identity, Paper};
 use crate::frame::count;
 
-const VERSION: u64 = 1;
-
-/// A student's answers to a sheet.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-pub struct HandIn {
-    version: u64,
-    /// The title of the sheet.
-    #[serde(default)]
-    sheet: Option<String>,
-    /// A name or a number.
-    #[serde(default)]
-    student: Value,
-    /// In the order of the questions. `None` is no answer, while an empty text picks nothing.
-    answers: Vec<Option<String>>,
-}
+/// A spreadsheet takes a cell that starts with one of these for a formula.
+const FORMULA_SIGNS: [char; 4] = ['=', '+', '-', '@'];
 
 /// One file's row of the table.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,36 +23,6 @@ pub struct Marks {
     pub notes: Vec<String>,
 }
 
-impl HandIn {
-    /// The most bytes that a hand-in may have.
-    pub const BYTE_LIMIT: usize = 1_000_000;
-
-    /// A hand-in for the sheet with that title.
-    pub fn new(sheet: &str, student: &str, answers: Vec<Option<String>>) -> HandIn {
-        HandIn { version: VERSION, sheet: Some(sheet.to_owned()), student: student.trim().into(), answers }
-    }
-
-    /// The text of its file.
-    pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
-    }
-
-    /// Reads a file's text, or says why it is no hand-in.
-    pub fn read(text: &str) -> Result<HandIn, String> {
-        if text.len() > HandIn::BYTE_LIMIT {
-            return Err(format!("the file is over the limit of {} bytes", HandIn::BYTE_LIMIT));
-        }
-        let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| format!("the file is not JSON: {error}"))?;
-        // A later version may have other fields, so this comes before them.
-        match json.get("version").and_then(Value::as_u64) {
-            Some(VERSION) => HandIn::deserialize(json).map_err(|error| format!("the file is no hand-in: {error}")),
-            Some(other) => Err(format!("the hand-in is of version {other}, and this release reads version {VERSION}")),
-            None => Err("the file is no hand-in: it has no version".to_owned()),
-        }
-    }
-}
-
 impl Marks {
     /// How many answers are right.
     pub fn total(&self) -> Option<usize> {
@@ -75,32 +31,70 @@ impl Marks {
 }
 
 impl Paper {
-    /// Marks one file. `text` is its content, or why that could not be had.
-    pub fn grade(&self, file: &str, text: Result<&str, String>) -> Marks {
-        let mut marks = Marks { file: file.to_owned(), ..Marks::default() };
-        let HandIn { sheet, student, answers, .. } = match text.and_then(HandIn::read) {
+    /// Marks one file, given its hand-in or why it is none.
+    pub fn grade(&self, file: &str, hand_in: Result<&HandIn, &String>) -> Marks {
+        let file = file.to_owned();
+        let HandIn { sheet, student, answers, .. } = match hand_in {
             Ok(hand_in) => hand_in,
-            Err(reason) => return Marks { notes: vec![reason], ..marks },
+            Err(reason) => return Marks { file, notes: vec![reason.clone()], ..Marks::default() },
         };
 
-        marks.student = match student {
-            Value::String(name) => name,
-            Value::Null => String::new(),
-            other => other.to_string(),
+        let mut notes = Vec::new();
+        if let Some(title) = sheet.as_ref().filter(|title| **title != self.sheet.title) {
+            notes.push(format!("it was made for the sheet “{title}”"));
+        }
+        let scores = match answers {
+            Answers::InOrder(answers) => self.score_in_order(answers, &mut notes),
+            Answers::ByQuestion(answers) => self.score_by_question(answers, &mut notes),
         };
-        if let Some(title) = sheet.filter(|title| *title != self.sheet.title) {
-            marks.notes.push(format!("it was made for the sheet “{title}”"));
-        }
+        Marks { student: student.clone(), file, scores: Some(scores), notes }
+    }
+
+    fn score_in_order(&self, answers: &[Option<String>], notes: &mut Vec<String>) -> Vec<bool> {
         if answers.len() != self.tasks.len() {
-            marks.notes.push(format!(
-                "it has {} for {}",
-                count(answers.len(), "answer"),
-                count(self.tasks.len(), "question")
-            ));
+            let questions = count(self.tasks.len(), "question");
+            notes.push(format!("it has {} for {questions}", count(answers.len(), "answer")));
         }
-        let is_right =
-            |index| answers.get(index).and_then(Option::as_ref).is_some_and(|answer| self.is_right(index, answer));
-        Marks { scores: Some((0..self.tasks.len()).map(is_right).collect()), ..marks }
+        let fits = |place: usize, question: usize| {
+            answers.get(place).and_then(Option::as_ref).is_some_and(|answer| self.is_right(question, answer))
+        };
+        let scores: Vec<bool> = (0..self.tasks.len()).map(|index| fits(index, index)).collect();
+
+        // One wrong answer may fit another question by chance. To move a question displaces at least two.
+        let missed: Vec<usize> = (0..scores.len()).filter(|&index| !scores[index]).collect();
+        let displaced = missed.iter().filter(|&&place| missed.iter().any(|&question| fits(place, question)));
+        if displaced.take(2).count() == 2 {
+            notes.push("it is marked by order, and some of its answers would be right in another order".to_owned());
+        }
+        scores
+    }
+
+    fn score_by_question(&self, answers: &[Answer], notes: &mut Vec<String>) -> Vec<bool> {
+        let asked = self.sheet.identities();
+        let given = Identity::list(answers.iter().map(|answer| (answer.program.clone(), answer.question.as_str())));
+        let mut unused: FxHashMap<&Identity, &Answer> = given.iter().zip(answers).collect();
+        let mut found: Vec<Option<&Answer>> = asked.iter().map(|identity| unused.remove(identity)).collect();
+
+        for (index, identity) in asked.iter().enumerate() {
+            if found[index].is_some() {
+                continue;
+            }
+            // The change may be only to a comment, so the answer gets its chance, and the teacher a note.
+            let number = index + 1;
+            let alike = given.iter().find(|other| other.question == identity.question && unused.contains_key(other));
+            found[index] = alike.and_then(|other| unused.remove(other));
+            notes.push(match alike {
+                Some(_) => format!("q{number} was answered for another version of its program"),
+                None => format!("q{number} was not on the student's sheet"),
+            });
+        }
+        let spare = unused.values().filter(|answer| answer.answer.is_some()).count();
+        if spare > 0 {
+            notes.push(format!("it answers {} that this sheet does not ask", count(spare, "question")));
+        }
+
+        let texts = found.into_iter().map(|answer| answer?.answer.as_deref());
+        texts.enumerate().map(|(index, text)| text.is_some_and(|text| self.is_right(index, text))).collect()
     }
 
     /// The headings, and then a row of cells for each file.
@@ -136,18 +130,31 @@ impl Paper {
         rows
     }
 
-    /// The table as CSV.
+    /// The table as CSV, with every cell that is not a number in quotes.
     pub fn csv(&self, class: &[Marks]) -> String {
-        let mut writer = csv::Writer::from_writer(Vec::new());
+        let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
         for row in self.table(class) {
-            writer.write_record(row.into_iter().map(as_text)).expect("the rows are equally long, and go to memory");
+            let cells = row.iter().enumerate().map(|(column, cell)| match column {
+                0 => as_text(cell),
+                _ => as_text_in_pieces(cell),
+            });
+            writer.write_record(cells).expect("the rows are equally long, and go to memory");
         }
         String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
     }
 }
 
-/// A spreadsheet takes a cell that starts with one of these signs for a formula, unless an apostrophe stands before it.
-fn as_text(cell: String) -> String {
-    let is_formula = cell.starts_with(['\t', '\r', '\n']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{cell}") } else { cell }
+/// An apostrophe keeps a spreadsheet from taking a cell for a formula.
+fn as_text(cell: &str) -> String {
+    let is_formula = cell.starts_with(['\t', '\r', '\n']) || cell.trim_start().starts_with(FORMULA_SIGNS);
+    if is_formula { format!("'{cell}") } else { cell.to_owned() }
+}
+
+/// Where `;` or a tab separates, only the quotes that open a row are seen. A later cell then falls into pieces.
+fn as_text_in_pieces(cell: &str) -> String {
+    let guard = |piece: &str| {
+        let is_formula = piece.trim_start_matches([' ', '"']).starts_with(FORMULA_SIGNS);
+        if is_formula { format!("'{piece}") } else { piece.to_owned() }
+    };
+    as_text(cell).split_inclusive([';', '\t', '\r', '\n']).map(guard).collect()
 }

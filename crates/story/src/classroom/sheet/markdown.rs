@@ -7,7 +7,10 @@ use phiscope_ir::Span;
 use phiscope_syntax::{Diagnostic, Severity, closest};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag, TagEnd};
 
-use super::{Asked, Exhibit, PROGRAM_LIMIT, Part, QUESTION_LIMIT, Sheet, Style, VERSION, Words, settings};
+use super::identity::fingerprint;
+use super::{
+    Asked, Exhibit, PROGRAM_LIMIT, Part, QUESTION_LIMIT, STUDENT_COPY, Sheet, Style, VERSION, Words, settings,
+};
 
 const FENCES: [&str; 3] = ["program", "question", "sheet"];
 
@@ -40,6 +43,12 @@ pub(super) fn line_below(text: &str, span: Span, count: usize) -> Span {
     let mut lines = text[start..].split_inclusive('\n');
     start += lines.by_ref().take(count).map(str::len).sum::<usize>();
     lines.next().map_or(span, |line| (start..start + line.trim_end().len()).into())
+}
+
+/// The end of a question's line, from the space before its `=`.
+fn fixed_answer(text: &str, line: Span) -> Option<Span> {
+    let (question, _) = text[line.start as usize..line.end as usize].split_once('=')?;
+    Some((line.start as usize + question.trim_end().len()..line.end as usize).into())
 }
 
 impl Reader {
@@ -167,6 +176,7 @@ impl Reader {
             return self.sheet.parts.push(Part::Code(body));
         }
 
+        let is_marked_as_copy = words.any(|word| word == STUDENT_COPY);
         let mut span = fence;
         for line in body.lines().map(str::trim) {
             span = line_below(source, span, 1);
@@ -174,8 +184,16 @@ impl Reader {
                 line.split_once('=').map_or((line, None), |(name, value)| (name.trim(), Some(value.trim())));
             match kind {
                 _ if line.is_empty() => {}
-                "question" => self.add_question(name, value, span),
-                _ => self.set(name, value.unwrap_or_default(), span),
+                "question" => {
+                    self.sheet.fixed_answers.extend(fixed_answer(source, span));
+                    self.add_question(name, value, span);
+                }
+                _ if name == "mode" && matches!(value, Some("homework" | "lesson")) => {
+                    self.sheet.is_homework = value == Some("homework");
+                    self.sheet.is_student_copy = self.sheet.is_homework && is_marked_as_copy;
+                    self.sheet.homework_fence_end = fence.end as usize;
+                }
+                _ => self.check_setting(name, value.unwrap_or_default(), span),
             }
         }
     }
@@ -184,9 +202,11 @@ impl Reader {
         if self.sheet.programs.len() == PROGRAM_LIMIT {
             return self.refuse(fence, format!("the sheet is over the limit of {PROGRAM_LIMIT} programs"));
         }
-        let request = settings::read(words, fence, &mut self.sheet.messages);
+        let mut settings: Vec<String> = words.map(str::to_owned).collect();
+        let request = settings::read(settings.iter().map(String::as_str), fence, &mut self.sheet.messages);
+        settings.sort();
         self.sheet.parts.push(Part::Program(self.sheet.programs.len()));
-        self.sheet.programs.push(Exhibit { text, request, fence });
+        self.sheet.programs.push(Exhibit { fingerprint: fingerprint(text.lines()), text, request, fence, settings });
     }
 
     fn add_question(&mut self, question: &str, answer: Option<&str>, span: Span) {
@@ -216,10 +236,9 @@ impl Reader {
         }
     }
 
-    fn set(&mut self, name: &str, value: &str, span: Span) {
+    fn check_setting(&mut self, name: &str, value: &str, span: Span) {
         match (name, value) {
-            ("mode", "homework" | "lesson") => self.sheet.is_homework = value == "homework",
-            ("version", _) if value.parse() == Ok(VERSION) => {}
+            ("version", _) if value.trim_matches('"').parse() == Ok(VERSION) => {}
             ("version", _) => {
                 self.error(
                     span,

@@ -30,6 +30,24 @@ impl Task {
 
     /// The places of the options that an answer names, in order. Fails with a word that is none of them.
     pub fn picks<'a>(&self, answer: &'a str) -> Result<Vec<usize>, &'a str> {
+        self.own_picks(answer).or_else(|word| {
+            let other = self.other_wording.as_ref().ok_or(word)?;
+            let picks = other.own_picks(answer)?;
+            let is_picked =
+                |&place: &usize| picks.iter().any(|&pick| other.options[pick].var == self.options[place].var);
+            Ok((0..self.options.len()).filter(is_picked).collect())
+        })
+    }
+
+    /// An answer is judged in the wording that it has, since only one of them offers the φs.
+    fn is_answered_by(&self, answer: &str) -> bool {
+        match self.own_picks(answer) {
+            Ok(picks) => picks == self.key,
+            Err(_) => self.other_wording.as_ref().is_some_and(|other| other.is_answered_by(answer)),
+        }
+    }
+
+    fn own_picks<'a>(&self, answer: &'a str) -> Result<Vec<usize>, &'a str> {
         let mut picks = Vec::new();
         let list = answer.trim().trim_start_matches(['{', '[']).trim_end_matches(['}', ']', '.']);
         for piece in list.split([',', ';', '\n', '，']).map(str::trim) {
@@ -62,7 +80,7 @@ impl Task {
             return Some(Diagnostic::error(span, "this question has many right answers, so it takes none after `=`"));
         }
         let picks = match self.picks(answer) {
-            Ok(picks) if picks == self.key => return None,
+            Ok(_) if self.is_answered_by(answer) => return None,
             Ok(picks) => picks,
             Err(word) => return Some(Diagnostic::error(span, format!("`{word}` cannot be a part of this answer"))),
         };
@@ -89,7 +107,7 @@ impl Paper {
             Some((task, _)) if task.asks_for_program() => {
                 self.review(index, answer).is_some_and(|review| review.problems.is_empty())
             }
-            Some((task, _)) => task.picks(answer).as_ref() == Ok(&task.key),
+            Some((task, _)) => task.is_answered_by(answer),
             None => false,
         }
     }

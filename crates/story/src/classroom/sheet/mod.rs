@@ -1,25 +1,33 @@
 //! Sheets: lessons and homework as Markdown, with programs, links that move the picture, and questions.
 //!
 //! `markdown` reads the text into a [`Sheet`], and `settings` the words that open a program. A [`Paper`] is a sheet whose
-//! programs have been run, so that it has the answers. `marking` judges an answer, and `grading` a class's hand-ins.
+//! programs have been run, so that it has the answers. `veil` keeps a homework's pictures from giving those away.
+//! `marking` judges an answer, and `grading` a class's hand-ins, which name each question by its `identity`.
 //! `compose` writes a sheet about a program. A sheet may come from a stranger, so all that it has is plain text.
 
 mod compose;
 mod grading;
+mod hand_in;
+mod identity;
 mod markdown;
 mod marking;
 mod paper;
 mod settings;
+mod veil;
 
 use phiscope_ir::Span;
 use phiscope_syntax::Diagnostic;
 
 use crate::Request;
-pub use grading::{HandIn, Marks};
+pub use grading::Marks;
+pub use hand_in::HandIn;
+pub use identity::Identity;
 pub use paper::{Choosable, Paper, Task};
 
 /// The version of the format.
 const VERSION: u32 = 1;
+/// The word after `sheet` that marks a student's copy. A release that does not know it reads the copy as any sheet.
+const STUDENT_COPY: &str = "student-copy";
 const BYTE_LIMIT: usize = 200_000;
 const PROGRAM_LIMIT: usize = 30;
 const QUESTION_LIMIT: usize = 200;
@@ -34,6 +42,12 @@ pub struct Sheet {
     pub title: String,
     /// Whether it gives no feedback.
     pub is_homework: bool,
+    /// Whether it is a homework as students get it, which lacks the answers that the teacher has fixed.
+    pub is_student_copy: bool,
+    /// The end of the line that opens the block which makes it a homework.
+    homework_fence_end: usize,
+    /// Each `=` after a question, with the answer that follows it.
+    fixed_answers: Vec<Span>,
     /// All that follows the title.
     pub parts: Vec<Part>,
     /// Its programs, in order.
@@ -100,6 +114,10 @@ pub struct Exhibit {
     pub request: Request,
     /// The line that opens it.
     fence: Span,
+    /// The words after `program` there, sorted.
+    settings: Vec<String>,
+    /// Of the source alone.
+    fingerprint: String,
 }
 
 /// A question as it was written.
@@ -120,6 +138,26 @@ impl Sheet {
             return Sheet { messages: vec![error.hint("split it into several sheets")], ..Sheet::default() };
         }
         markdown::read(text)
+    }
+
+    /// What students get of a teacher's homework. It is `None` for any other sheet, which they get as it is.
+    pub fn student_copy(text: &str) -> Option<String> {
+        let sheet = Sheet::read(text);
+        if !sheet.is_homework || sheet.is_student_copy {
+            return None;
+        }
+
+        let marker = format!(" {STUDENT_COPY}");
+        let mut edits: Vec<_> =
+            sheet.fixed_answers.iter().map(|span| (span.start as usize..span.end as usize, "")).collect();
+        edits.push((sheet.homework_fence_end..sheet.homework_fence_end, &marker));
+        edits.sort_by_key(|(range, _)| range.start);
+
+        let mut copy = text.to_owned();
+        for (range, replacement) in edits.into_iter().rev() {
+            copy.replace_range(range, replacement);
+        }
+        Some(copy)
     }
 
     /// Whether a text is meant as a sheet: it has a fenced block that only sheets have.

@@ -6,6 +6,7 @@ use phiscope_ir::{Block, Span, Var};
 use phiscope_syntax::{Diagnostic, Severity, closest};
 
 use super::markdown::line_below;
+use super::veil::about_assignments;
 use super::{Asked, BLOCK_LIMIT, Exhibit, Part, Sheet, Style};
 use crate::classroom::names::{self, NameQuestion};
 use crate::classroom::question::{self, Question};
@@ -52,6 +53,8 @@ pub struct Task {
     pub(super) key: Vec<usize>,
     /// Whether that is the sheet's own answer, and not the engine's.
     pub(super) is_overruled: bool,
+    /// A question about names in SSA form can also be asked about assignments. An answer may be to either.
+    pub(super) other_wording: Option<Box<Task>>,
 }
 
 /// A block or a name that can be a part of an answer.
@@ -108,7 +111,9 @@ impl Paper {
         }
         messages.sort_by_key(|message| message.span);
         sheet.messages = messages;
-        Paper { sheet, tasks, programs }
+        let mut paper = Paper { sheet, tasks, programs };
+        paper.choose_wordings();
+        paper
     }
 
     /// Whether some mistake in the sheet keeps it from being marked.
@@ -164,7 +169,7 @@ impl Paper {
 
 /// The errors are at their lines of the sheet.
 fn solve(sheet: &str, exhibit: &Exhibit) -> Result<Solved, Vec<Diagnostic>> {
-    let Exhibit { text, request, fence } = exhibit;
+    let Exhibit { text, request, fence, .. } = exhibit;
     let in_sheet = |mut errors: Vec<Diagnostic>| {
         for error in &mut errors {
             error.span =
@@ -203,6 +208,7 @@ fn task(story: &Story, asked: &Asked, messages: &mut Vec<Diagnostic>) -> Option<
         kind,
         key: Vec::new(),
         is_overruled: false,
+        other_wording: None,
     };
     match kind {
         Kind::Blocks(question) => {
@@ -236,6 +242,8 @@ fn task(story: &Story, asked: &Asked, messages: &mut Vec<Diagnostic>) -> Option<
     }
 
     if let Some(answer) = &asked.answer {
+        // The teacher may write it in either wording.
+        task.other_wording = about_assignments(&task, story).map(Box::new);
         messages.extend(task.overrule(answer, asked.span));
     }
     Some(task)
