@@ -155,6 +155,9 @@ pub(crate) struct Check {
 pub(crate) struct Verify {
     /// The program, or - for standard input
     pub(crate) file: PathBuf,
+    /// The program that it was made from, whose inputs are the only ones that it may have
+    #[arg(long, value_name = "FILE")]
+    pub(crate) original: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) reading: Reading,
     /// Print JSON

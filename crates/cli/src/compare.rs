@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use phiscope_story::classroom::{self, Obstacle, Trial};
+use phiscope_story::classroom::{self, Conclusion, Obstacle, Trial, Verdict};
 use phiscope_story::plain;
 use serde::Serialize;
 
@@ -13,6 +13,8 @@ use crate::{Failure, Outcome, write_json};
 #[derive(Serialize)]
 struct Report {
     same: bool,
+    function: String,
+    functions: Vec<String>,
     tried: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     arguments: Option<Vec<String>>,
@@ -40,13 +42,14 @@ pub(crate) fn compare(
         None => Failure::Call(error.message),
     })?;
 
-    let same = verdict.findings.is_empty();
+    let same = verdict.conclusion == Conclusion::Same;
     let sentences: Vec<String> = verdict.findings.iter().map(|finding| plain(&finding.sentence)).collect();
-    let message = if same { verdict.summary } else { sentences.join("\n") };
+    let message = if sentences.is_empty() { verdict.summary } else { sentences.join("\n") };
     if *json {
         let placed = verdict.findings.iter().rfind(|finding| !finding.span.is_empty());
         let line = placed.map(|finding| finding.message().line(&inputs[1].text));
-        write_json(&Report { same, tried: verdict.tried, arguments: verdict.arguments, line, message }, out)?;
+        let Verdict { function, functions, tried, arguments, .. } = verdict;
+        write_json(&Report { same, function, functions, tried, arguments, line, message }, out)?;
     } else {
         writeln!(out, "{message}")?;
     }

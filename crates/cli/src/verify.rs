@@ -17,11 +17,19 @@ struct Verdict<'a> {
     inputs: &'a [String],
 }
 
-pub(crate) fn verify(Verify { file, reading, json }: &Verify, out: &mut dyn Write) -> Outcome {
-    let input = Input::open(file)?;
+pub(crate) fn verify(Verify { file, original, reading, json }: &Verify, out: &mut dyn Write) -> Outcome {
+    let (input, original) = match original {
+        Some(original) => {
+            let [input, original] = Input::open_both([file, original])?;
+            (input, Some(original.parse(reading)?.0))
+        }
+        None => (Input::open(file)?, None),
+    };
     let mut validity = Validity::default();
     match input.try_parse(reading, phiscope_syntax::parse_answer)? {
-        Ok(program) => validity = classroom::verify(&program, input.chosen(&program, reading)?),
+        Ok(program) => {
+            validity = classroom::verify_answer(original.as_ref(), &program, input.chosen(&program, reading)?);
+        }
         Err(errors) => validity.violations.extend(errors.into_iter().map(Finding::unreadable)),
     }
 

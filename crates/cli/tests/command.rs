@@ -242,3 +242,39 @@ fn a_run_takes_inputs_and_choices_by_the_names_of_the_program_as_written() {
         "{error}"
     );
 }
+
+#[test]
+fn compare_says_which_function_differs_and_run_takes_its_input() {
+    let folder = env!("CARGO_TARGET_TMPDIR");
+    let program =
+        |sign: &str| format!("func main() {{\nprint 1\n}}\nfunc g(a) {{\nt = ?\nu = t {sign} x\nprint a, u\n}}");
+    let before = format!("{folder}/compare-before.tac");
+    std::fs::write(&before, program("+")).unwrap();
+    let compare = |flags: &str, after: &str| {
+        let (status, output, _) = phiscope(&format!("compare {before} - --json{flags}"), after);
+        (status, serde_json::from_str::<Value>(&output).unwrap())
+    };
+
+    let (status, report) = compare("", &program("-"));
+    assert_eq!((status, &report["function"], &report["line"]), (1, &json!("g"), &json!(6)), "{report}");
+    assert_eq!(report["arguments"], json!(["0", "x=1", "?=0", "?=0", "?=0"]));
+    for (sign, expected) in [("+", "0 1\n"), ("-", "0 -1\n")] {
+        let outcome = phiscope("run - --function g -- 0 x=1 ?=0 ?=0 ?=0", program(sign));
+        assert_eq!(outcome, (0, expected.to_owned(), String::new()));
+    }
+
+    let (status, report) = compare(" --function main", &program("-"));
+    assert_eq!((status, &report["same"], &report["functions"]), (0, &json!(true), &json!(["main"])));
+
+    std::fs::write(&before, "print 1\nL: goto L").unwrap();
+    let (status, report) = compare(" --step-limit 10000", "print 1");
+    assert_eq!((status, &report["same"], &report["functions"]), (1, &json!(false), &json!([])));
+    assert!(report["message"].as_str().unwrap().starts_with("Nothing could be compared"), "{report}");
+}
+
+#[test]
+fn verify_takes_the_inputs_from_the_original_if_it_is_given() {
+    assert_eq!(phiscope("verify -", "x3 = x1 + x2").0, 0);
+    let (status, output, _) = phiscope("verify - --original LOOP", "x3 = x1 + x2");
+    assert!(status == 1 && output.contains("The original has no such input"), "{output}");
+}

@@ -26,7 +26,7 @@ pub use escapes::unescape;
 pub use function::{Function, version_stems};
 pub use ids::{Block, Edge, Inst, Span, Text, Type, Var};
 pub use instruction::{Effect, Flow, Instruction, LOCAL_ARRAY_PREFIX, Op, Operand, SPILL_AREA};
-pub use interpret::{Fault, Finished, Given, Interpreter, Move, RunError, Sighting, WATCH_LIMIT};
+pub use interpret::{Fault, Finished, Given, Interpreter, Move, RunError, Sighting, Usage, WATCH_LIMIT};
 pub use meaning::{Behaviour, Constant, Identity, Integer, Known, Operation, Predicate, Promises, Reading};
 pub use operator::{Binary, Primitive, Unary};
 pub use reshape::Reshape;

@@ -1,6 +1,8 @@
 //! What a teacher and a compiler writer bring: answers to check, programs to verify and compare, and sheets.
 
+mod agreeing;
 mod answers;
+mod blaming;
 mod comparing;
 mod sheets;
 mod verifying;

@@ -1,7 +1,7 @@
 //! Verifying. The verifier of `ir`, which shares no code with this one, says which programs are valid.
 
 use phiscope_ir::verify_ssa;
-use phiscope_story::classroom::verify;
+use phiscope_story::classroom::{verify, verify_answer};
 use phiscope_syntax::parse_answer;
 use proptest::prelude::any;
 use proptest::sample::Index;
@@ -73,4 +73,40 @@ fn each_violation_comes_with_the_path_that_shows_it() {
     for source in examples("llvm", "ll").iter().map(|path| read(path)) {
         assert_eq!(violations(&source), []);
     }
+}
+
+#[test]
+fn a_name_that_nothing_assigns_is_an_input_unless_it_is_spelled_as_a_later_version() {
+    for (text, line) in [
+        ("s1 = 1\ns2 = s1 + 1\nprint s3", 3),
+        ("s_1 = 1\ns_3 = 2\nprint s_2", 3),
+        ("A: i0 = 0\nL: i1 = phi(A: i0, L: i3)\ni2 = i1 + 1\nif i2 < n goto L", 2),
+    ] {
+        assert_eq!(violations(text).iter().map(|found| (found.0, found.1)).collect::<Vec<_>>(), [("undefined", line)]);
+    }
+    for (text, inputs) in [
+        ("x3 = x1 + x2", &["x1", "x2"][..]),
+        ("r1 = r2 + r3\nr4 = r1 * r2", &["r2", "r3"]),
+        ("x1 = x0 + 1\nprint x1, y7", &["x0", "y7"]),
+        ("x.1.1 = a.0.0 + 1", &["a.0.0"]),
+    ] {
+        let validity = verify(&parse(text), [0]);
+        assert!(validity.violations.is_empty() && validity.inputs == inputs, "{text}\n{validity:?}");
+    }
+}
+
+#[test]
+fn where_the_original_is_known_its_inputs_decide() {
+    let is_valid = |original: &str, answer: &str| {
+        verify_answer(Some(&parse(original)), &parse_answer(answer, None, None).unwrap(), [0]).violations.is_empty()
+    };
+    assert!(is_valid("s1 = 1\nprint s3", "s1 = 1\nprint s3"));
+    assert!(is_valid("func f(n) {\nprint n, a\n}", "print n0, a_0"));
+    assert!(!is_valid("x = 1\nx = x + x", "x3 = x1 + x2"));
+    assert!(!is_valid("x = 1\nprint x", "x1 = 1\nprint x0"));
+    assert!(!is_valid("x = a\nprint x", "x1 = b\nprint x1"));
+    for_all(200, (sketches(7), crate::random::option_words()), |(sketch, words)| {
+        let answer = printed(&sketch.text(), "ssa", &words);
+        assert!(is_valid(&sketch.text(), &answer), "{answer}");
+    });
 }

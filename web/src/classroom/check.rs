@@ -1,5 +1,5 @@
-//! The rooms under Check my work: the viewer's own SSA form of the program, whether the program is valid SSA form, and
-//! whether a changed program means the same.
+//! The rooms under Check my work: the viewer's own SSA form of the program, whether that or else the program is
+//! valid SSA form, and whether a changed program means the same.
 
 use std::rc::Rc;
 
@@ -19,6 +19,7 @@ pub(super) fn view(props: &Props) -> Html {
     match &props.visit.room {
         Room::Check { answer, form } => check(props, answer, form),
         Room::Compare { answer, arguments } => compare(props, answer, arguments),
+        Room::VerifyAnswer { answer } => verify_answer(props, answer),
         _ => verify(props),
     }
 }
@@ -98,12 +99,28 @@ fn editor(props: &Props, label: &'static str, text: &Rc<str>) -> Html {
     }
 }
 
+fn verify_answer(props: &Props, answer: &Rc<str>) -> Html {
+    let is_valid = matches!(&props.visit.work, Work::Findings(found) if found.messages.is_empty());
+    html! {
+        <>
+            <div class="row head">
+                <p class="aside help-line">
+                    {"Your answer is judged here. Each name must have one definition, which dominates its uses."}
+                </p>
+                <button class="quiet" onclick={props.sends(|| RoomAction::Enter(Some(Room::Verify)))}>{"Judge the program instead"}</button>
+                if is_valid { <span class="verdict">{"✓ Valid"}</span> }
+            </div>
+            {editor(props, "Answer", answer)}
+        </>
+    }
+}
+
 fn verify(props: &Props) -> Html {
     let step = props.visit.position.unwrap_or_default().step;
     html! {
         <div class="scroll body" tabindex="0">
-            <p>{"Paste your compiler's output as the program. Each name must have one definition, and that must come before \
-                 the name's uses on every path."}</p>
+            <p>{"The program itself is judged here, so paste your compiler's output in its place. Each name must have one \
+                 definition, and that must come before the name's uses on every path."}</p>
             if let Work::Findings(found) = &props.visit.work {
                 if found.findings.is_empty() { <p class="verdict">{"✓ Valid"}</p> }
                 for (index, finding) in found.findings.iter().enumerate() {

@@ -32,7 +32,7 @@ pub(crate) fn RoomPanel(props: &Props) -> Html {
         Room::Run { .. } => run::view(props),
         Room::Predict => predict::view(props),
         Room::Exercise { .. } => exercise::view(props),
-        Room::Check { .. } | Room::Verify | Room::Compare { .. } => check::view(props),
+        Room::Check { .. } | Room::Verify | Room::VerifyAnswer { .. } | Room::Compare { .. } => check::view(props),
         Room::Sheet { .. } => sheet::view(props),
         Room::Sheets => sheets::view(props),
         Room::Lesson { id } => lesson::view(props, id),

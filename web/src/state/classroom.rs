@@ -109,7 +109,10 @@ impl State {
                 Room::Exercise { topic: topic.to_owned(), level: 1, seed, steps: false }
             }
             "check" => Room::Check { answer: self.answer_so_far(), form: String::new() },
-            "verify" => Room::Verify,
+            "verify" => match self.answer.as_ref().or(self.after_pass.as_ref()) {
+                Some(answer) => Room::VerifyAnswer { answer: answer.clone() },
+                None => Room::Verify,
+            },
             "contrast" => {
                 let answer = self.after_pass.clone().unwrap_or_else(|| self.answer_so_far());
                 Room::Compare { answer, arguments: String::new() }
@@ -169,15 +172,15 @@ impl State {
     /// The text in the editor of a room that judges a second program against the viewer's own.
     pub(super) fn second_text(&self) -> Option<&Rc<str>> {
         match &self.visit.as_ref()?.room {
-            Room::Check { answer, .. } | Room::Compare { answer, .. } => Some(answer),
+            Room::Check { answer, .. } | Room::VerifyAnswer { answer } | Room::Compare { answer, .. } => Some(answer),
             _ => None,
         }
     }
 
-    /// Each of those rooms keeps a text of its own.
+    /// “Same meaning?” keeps a text of its own.
     fn edit_answer(&mut self, typing: Typing) {
         let (shown, kept) = match self.visit.as_mut().map(|visit| &mut Rc::make_mut(visit).room) {
-            Some(Room::Check { answer, .. }) => (answer, &mut self.answer),
+            Some(Room::Check { answer, .. } | Room::VerifyAnswer { answer }) => (answer, &mut self.answer),
             Some(Room::Compare { answer, .. }) => (answer, &mut self.after_pass),
             _ => return,
         };

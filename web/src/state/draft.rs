@@ -188,7 +188,7 @@ impl Draft {
         let mut request = self.request();
         request.machine = self.machine.as_deref().and_then(|text| parse_machine(text).ok()).map(Into::into);
         let (shown, kept) = match &self.room {
-            Some(Room::Check { answer, .. }) => (answer, &mut self.answer),
+            Some(Room::Check { answer, .. } | Room::VerifyAnswer { answer }) => (answer, &mut self.answer),
             Some(Room::Compare { answer, .. }) => (answer, &mut self.after_pass),
             _ => return self,
         };

@@ -52,8 +52,11 @@ impl Findings {
         let outcome = match room {
             Room::Check { answer, form } => parse_answer(answer, None, machine)
                 .map(|program| found.check(Exhibit::new(answer.clone(), program), form)),
-            Room::Compare { answer, arguments } => parse_for(answer, None, machine)
-                .map(|program| found.compare(Exhibit::new(answer.clone(), program), arguments)),
+            Room::VerifyAnswer { answer } => parse_answer(answer, None, machine)
+                .map(|program| found.verify_answer(Exhibit::new(answer.clone(), program))),
+            Room::Compare { answer, arguments } => parse_for(answer, None, machine).map(|program| {
+                found.compare(Exhibit::new(answer.clone(), program), arguments, request.function.as_deref());
+            }),
             _ => {
                 found.verify();
                 Ok(())
@@ -89,14 +92,34 @@ impl Findings {
         self.list(validity.violations, praise);
     }
 
-    fn compare(&mut self, after: Exhibit, arguments: &str) {
+    fn verify_answer(&mut self, answer: Exhibit) {
+        let functions = 0..answer.program.functions().len();
+        let mut validity = classroom::verify_answer(Some(&self.sides[0].program), &answer.program, functions);
+        for view in validity.violations.iter_mut().flat_map(|violation| &mut violation.views) {
+            view.side = 1;
+        }
+        let praise = validity.praise();
+        self.list(validity.violations, praise);
+        self.sides.push(answer);
+    }
+
+    /// Every function is compared. But arguments fit only one, which is the one that is `picked`, if any is.
+    fn compare(&mut self, after: Exhibit, arguments: &str, picked: Option<&str>) {
         let own = &self.sides[0];
         let arguments = arguments.split('=').map(str::trim).collect::<Vec<_>>().join("=");
         let mut trial = Trial::new(COMPARED_STEPS);
         trial.arguments = arguments.split([' ', ',']).filter(|word| !word.is_empty()).map(str::to_owned).collect();
+        trial.function = picked.filter(|_| !trial.arguments.is_empty()).map(str::to_owned);
 
         match classroom::compare([&own.text, &after.text], [&own.program, &after.program], &trial) {
-            Ok(verdict) => self.list(verdict.findings, verdict.summary),
+            Ok(verdict) => {
+                self.list(verdict.findings, verdict.summary);
+                // The line that shows a difference is often right, so only the one that is to blame is underlined.
+                if let [difference, cause] = &self.messages[..] {
+                    let message = format!("{} {}", difference.message, cause.message);
+                    self.messages = Rc::new([Diagnostic::error(cause.span, message)]);
+                }
+            }
             Err(obstacle) => {
                 let subject =
                     obstacle.side.map_or("The arguments", |side| ["The first program", "The second program"][side]);

@@ -55,6 +55,10 @@ pub(crate) enum Room {
     },
     /// Whether the program itself is in valid SSA form.
     Verify,
+    /// The same of the viewer's own SSA form of it, which is the one that `Check` has.
+    VerifyAnswer {
+        answer: Rc<str>,
+    },
     /// Whether `answer` does what the program does.
     Compare {
         answer: Rc<str>,
@@ -225,7 +229,7 @@ impl Room {
 
     /// Whether the room is one of those under Check my work.
     pub(crate) fn is_review(&self) -> bool {
-        matches!(self, Room::Check { .. } | Room::Verify | Room::Compare { .. })
+        matches!(self, Room::Check { .. } | Room::Verify | Room::VerifyAnswer { .. } | Room::Compare { .. })
     }
 
     pub(crate) fn id(&self) -> &'static str {
@@ -236,7 +240,7 @@ impl Room {
             Room::Exercise { .. } => "exercise",
             Room::Check { .. } => "check",
             Room::Lesson { .. } => "lesson",
-            Room::Verify => "verify",
+            Room::Verify | Room::VerifyAnswer { .. } => "verify",
             Room::Compare { .. } => "contrast",
             Room::Sheet { .. } => "sheet",
             Room::Sheets => "sheets",
@@ -253,7 +257,7 @@ impl Room {
             Room::Exercise { .. } => "Exercises",
             Room::Check { .. } => "Check my SSA",
             Room::Lesson { .. } => "Lessons",
-            Room::Verify => "Is it valid SSA?",
+            Room::Verify | Room::VerifyAnswer { .. } => "Is it valid SSA?",
             Room::Compare { .. } => "Did my pass change the meaning?",
             Room::Sheet { .. } => "Sheet",
             Room::Sheets => "Sheets",

@@ -74,7 +74,7 @@ impl State {
                     Err(reason) => Work::Refused(reason.replace('`', "")),
                 }
             }
-            Room::Check { .. } | Room::Verify | Room::Compare { .. } => {
+            Room::Check { .. } | Room::Verify | Room::VerifyAnswer { .. } | Room::Compare { .. } => {
                 match Findings::of(room, run.story.source(), &self.request) {
                     Ok(findings) => Work::Findings(Same::new(findings)),
                     Err(errors) => Work::Refused(format!("The program cannot be read: {}.", errors[0].message)),

@@ -253,7 +253,7 @@ impl State {
         self.is_fresh = true;
         self.programs += 1;
         self.playing = false;
-        if !self.visit.as_ref().is_some_and(|visit| matches!(visit.room, Room::Check { .. } | Room::Compare { .. })) {
+        if self.second_text().is_none() {
             self.answer = None;
             self.after_pass = None;
         }

@@ -211,7 +211,12 @@ impl<T: Tracer> Coalescer<'_, '_, T> {
         let mut taken: FxHashSet<String> = left.map(|&var| self.editor.spelling(var).to_string()).collect();
         for old in leaders {
             let plain = plain_name(self.editor, old);
-            if taken.insert(self.editor.text(plain).to_owned()) {
+            // An input is given its value by its name, so one that is called `x.1` cannot become `x`.
+            let is_input = self.is_anchored[old]
+                && self.editor.may_be_input(old)
+                && !self.editor.signature().params.contains(&old);
+            let keeps_its_name = is_input && !self.editor.text(plain).starts_with(self.editor.outside_name(old));
+            if !keeps_its_name && taken.insert(self.editor.text(plain).to_owned()) {
                 taken.remove(&self.editor.spelling(old).to_string());
                 let new = self.editor.add_name(plain, None, Some(old));
                 self.replace(old, new);

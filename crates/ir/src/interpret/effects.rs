@@ -45,7 +45,7 @@ impl<'a> Interpreter<'a> {
         }
         self.in_flight = results;
         self.assign_in_flight(call, inst.defs.iter().copied());
-        if !inst.defs.is_empty() {
+        if !inst.defs.is_empty() && self.listener.is_none() {
             self.clock += 1;
         }
         Ok(edge)

@@ -42,4 +42,6 @@ pub struct RunError {
     pub fault: Fault,
     /// The instruction that was running, or the function if none had started.
     pub span: Span,
+    /// How many steps the run had taken.
+    pub steps: u64,
 }

@@ -12,6 +12,7 @@ mod given;
 mod library;
 mod memory;
 mod operators;
+mod usage;
 mod value;
 mod watch;
 
@@ -29,6 +30,7 @@ pub use fault::{Fault, RunError};
 pub use given::Given;
 use memory::Heap;
 pub(crate) use operators::fold_primitive;
+pub use usage::Usage;
 use value::Value;
 pub use watch::{Move, Sighting, WATCH_LIMIT};
 
@@ -98,8 +100,7 @@ pub struct Interpreter<'a> {
     /// For each function that has been called, the values of its inputs.
     supplied: FxHashMap<&'a str, Vec<(Var, i64)>>,
     choices_made: usize,
-    /// Whether what `use` and `live out` read is printed.
-    prints_results: bool,
+    listener: Option<usage::Listener<'a>>,
     /// Values read but not yet assigned.
     in_flight: Vec<Value>,
 }
@@ -125,7 +126,7 @@ impl<'a> Interpreter<'a> {
             given: Given::default(),
             supplied: FxHashMap::default(),
             choices_made: 0,
-            prints_results: false,
+            listener: None,
             in_flight: Vec::new(),
         }
     }
@@ -136,18 +137,14 @@ impl<'a> Interpreter<'a> {
         Interpreter { counted: Some(function), ..self }
     }
 
-    /// Prints what `use` and `live out` read, since that is all the result that a fragment has.
-    pub fn printing_results(self) -> Self {
-        Interpreter { prints_results: true, ..self }
-    }
-
     fn element(&self, array: &'a str, index: i64) -> Element<'a> {
         Element { array, depth: self.callers.len(), index }
     }
 
     /// Runs `function` on words such as [`Given::read`] takes.
     pub fn run(self, function: &'a Function, words: &[impl AsRef<str>]) -> Result<Finished, RunError> {
-        let given = Given::read(function, words).map_err(|fault| RunError { fault, span: function.signature.span })?;
+        let span = function.signature.span;
+        let given = Given::read(function, words).map_err(|fault| RunError { fault, span, steps: 0 })?;
         self.run_on(function, &given)
     }
 
@@ -160,8 +157,10 @@ impl<'a> Interpreter<'a> {
         let function = self.functions.get(function.signature.name.as_str()).copied().unwrap_or(function);
         let mut span = function.signature.span;
         self.given = given.clone();
-        self.in_flight = value::arguments(function, &given.arguments).map_err(|fault| RunError { fault, span })?;
-        let returned = self.execute(function, &mut span).map_err(|fault| RunError { fault, span })?;
+        self.in_flight =
+            value::arguments(function, &given.arguments).map_err(|fault| RunError { fault, span, steps: 0 })?;
+        let returned = self.execute(function, &mut span);
+        let returned = returned.map_err(|fault| RunError { fault, span, steps: self.steps.min(self.step_limit) })?;
         Ok(Finished {
             steps: self.steps,
             instructions: self.instructions + self.phis,
@@ -228,6 +227,7 @@ impl<'a> Interpreter<'a> {
                 Some(&callee) => *call = self.call(*call, callee, instruction)?,
                 None => return self.call_library(call, instruction),
             },
+            Op::Use | Op::LiveOut => self.use_operands(call, inst)?,
             op @ Op::Machine(..) => {
                 let arm = self.perform(call, instruction)?;
                 if op.is_terminator() {
@@ -370,13 +370,6 @@ impl<'a> Interpreter<'a> {
                 return self.arrays.store(self.element(array, index), value);
             }
             Op::Print => return self.print(call, operands),
-            Op::Use | Op::LiveOut if self.prints_results => return self.print(call, operands),
-            Op::Use | Op::LiveOut => {
-                for &operand in operands {
-                    self.read(call, operand)?;
-                }
-                return Ok(());
-            }
             Op::Foreign(_) => return Err(Fault::Undecidable("what this instruction does".into())),
             _ => Value::Int(self.next_choice("what value `?` stands for")?),
         };

@@ -9,8 +9,10 @@ use phiscope_engine::Dominance;
 use phiscope_ir::{Block, Edge, Function, Inst, Op, Operand, Var};
 use phiscope_syntax::Program;
 
+use super::check::counterpart;
 use super::finding::{FINDING_LIMIT, Finding, View, route, stops};
 use super::paths::search;
+use super::unassigned::{Standing, Unassigned};
 use crate::Focus;
 
 /// The verdict names this many inputs.
@@ -43,9 +45,20 @@ impl Validity {
 
 /// Verifies the functions with these indices. The program is best read by `parse_answer`, which lets its faults through.
 pub fn verify(program: &Program, functions: impl IntoIterator<Item = usize>) -> Validity {
+    verify_answer(None, program, functions)
+}
+
+/// The same for a program that was made from `original`, if that is given, and so can have only its inputs.
+pub fn verify_answer(
+    original: Option<&Program>,
+    program: &Program,
+    functions: impl IntoIterator<Item = usize>,
+) -> Validity {
     let mut validity = Validity::default();
     for index in functions {
-        let mut found = verify_function(&program.functions()[index]);
+        let function = &program.functions()[index];
+        let source = original.and_then(|original| Some(&original.functions()[counterpart(function, original)?]));
+        let mut found = verify_against(source, function);
         for view in found.violations.iter_mut().flat_map(|violation| &mut violation.views) {
             view.function = index;
         }
@@ -58,8 +71,13 @@ pub fn verify(program: &Program, functions: impl IntoIterator<Item = usize>) -> 
 }
 
 pub(super) fn verify_function(function: &Function) -> Validity {
+    verify_against(None, function)
+}
+
+fn verify_against(original: Option<&Function>, function: &Function) -> Validity {
     let mut verifier = Verifier {
         function,
+        unassigned: Unassigned::new(original, function),
         dominance: Dominance::of(function),
         counts: function.definition_counts(),
         definitions: SecondaryMap::new(),
@@ -89,6 +107,7 @@ enum Definition {
 
 struct Verifier<'a> {
     function: &'a Function,
+    unassigned: Unassigned<'a>,
     dominance: Dominance,
     counts: SecondaryMap<Var, u32>,
     /// The first definition of each name.
@@ -208,11 +227,22 @@ impl Verifier<'_> {
         let name = function.spelling(var);
         match self.definitions[var] {
             Definition::Parameter => {}
-            Definition::None if self.may_be_input(each) => self.found.inputs.push(name.to_string()),
             Definition::None => {
+                let reason = match self.unassigned.judge(var, edge.is_some()) {
+                    Standing::Input => return self.found.inputs.push(name.to_string()),
+                    Standing::Harmless => return,
+                    Standing::Undefined => String::new(),
+                    Standing::NoInputOfOriginal => " The original has no such input.".to_owned(),
+                    Standing::VersionOf(other) => {
+                        format!(
+                            " It is spelled as a later version than {}, and so is no input.",
+                            function.spelling(other)
+                        )
+                    }
+                };
                 let path = self.path_from_entry(at, None).into_iter().chain(edge).collect();
                 let sentence =
-                    format!("{name} is used here, but nothing defines it, on the path {{path}} or any other.");
+                    format!("{name} is used here, but nothing defines it, on the path {{path}} or any other.{reason}");
                 self.report("undefined", inst, None, path, &sentence);
             }
             Definition::By(definition) => {
@@ -230,16 +260,6 @@ impl Verifier<'_> {
                 self.report("not-dominated", inst, Some(definition), path, &sentence);
             }
         }
-    }
-
-    /// Bril and LLVM IR have no inputs but parameters, though a phi of Bril may pass on what is undefined. In the other
-    /// languages only a later version, such as `x.2`, is surely no input.
-    fn may_be_input(&self, Use { var, edge, .. }: Use) -> bool {
-        let signature = self.function.signature();
-        if signature.has_slots || signature.is_typed {
-            return signature.is_typed && edge.is_some();
-        }
-        !self.function.is_version(var) || self.function.spelling(var).to_string().ends_with(".0")
     }
 
     /// A path from the entry to the use on which the definition gives no value, if there is one.

@@ -131,6 +131,16 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
+    /// The reader puts `live out` at the very end of every exit, and takes a register in it as one that must hold its
+    /// value there. That cannot say that each exit has its own names, or that a register is used again afterwards.
+    fn reads_back_as_live_out(&self, block: Block, id: Inst) -> bool {
+        let function = self.function;
+        let mut later = function.body(block).skip_while(|&inst| inst != id).map(|inst| function.inst(inst).op);
+        let is_last = later.all(|op| matches!(op, Op::LiveOut | Op::Return));
+        let has_register = function.inst(id).uses().any(|(_, var)| function.is_register(var));
+        self.exits <= 1 && function.is_exit(block) && is_last && !has_register
+    }
+
     fn block(&self, block: Block, out: &mut String) {
         let function = self.function;
         write_line(out, "", function.text(function.block(block).comment), |out| {
@@ -145,8 +155,7 @@ impl Printer<'_> {
             if Some(id) == terminator {
                 self.sets(block, out);
             }
-            // In SSA each exit has its own names, which one `live out` for all exits cannot say.
-            if inst.op == Op::LiveOut && !is_boundary(inst) && (self.exits > 1 || !function.is_exit(block)) {
+            if inst.op == Op::LiveOut && !is_boundary(inst) && !self.reads_back_as_live_out(block, id) {
                 inst.op = Op::Use;
             }
 

@@ -142,7 +142,7 @@ pub fn check(story: &Story, answer: &Program, form: Option<Form>) -> Result<Repo
 }
 
 /// The index of the answer's function for the original's. A bare list of statements has no name to go by.
-fn counterpart(original: &Function, answer: &Program) -> Option<usize> {
+pub(super) fn counterpart(original: &Function, answer: &Program) -> Option<usize> {
     let is_nameless =
         matches!(answer.functions(), [only] if !only.signature().declared || !original.signature().declared);
     answer.find(&original.signature().name).or(is_nameless.then_some(0))

@@ -44,7 +44,7 @@ impl History<'_> {
         self.function.phis(self.function.edge(edge).to).find(|&phi| self.function.inst(phi).defs[0] == name)
     }
 
-    fn operand(&self, Reading { time, index }: Reading) -> Option<Operand> {
+    pub(super) fn operand(&self, Reading { time, index }: Reading) -> Option<Operand> {
         let function = self.function;
         match self.sightings[time].what {
             Move::Enter => None,

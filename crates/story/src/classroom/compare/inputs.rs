@@ -1,11 +1,10 @@
 //! The inputs that a search tries, the simplest first: small numbers, the programs' own constants and their
-//! neighbours, the extremes, and then random ones from a fixed seed.
+//! neighbours, the extremes, and random ones from a fixed seed.
 
 use phiscope_ir::{Constant, Function, Op};
-use phiscope_syntax::Program;
 use rustc_hash::FxHashSet;
 
-use super::runs::Runner;
+use super::pair::Pair;
 use crate::classroom::exercise::Random;
 
 const SMALL: [i64; 10] = [0, 1, 2, 3, -1, 4, 5, 10, -2, 7];
@@ -16,6 +15,8 @@ const CONSTANT_LIMIT: usize = 100;
 /// How many inputs are combined from the chosen values in order, and how many are then drawn at random.
 const COMBINED: usize = 3_000;
 const RANDOM: usize = 1_000;
+/// This many of the combined ones come before any that is drawn.
+const SIMPLEST: usize = 30;
 /// How many different values the `?`s and `branch`es of a run take, in turn.
 const CHOICES: usize = 3;
 
@@ -30,21 +31,24 @@ struct Input {
 pub(super) struct Inputs(Vec<Input>);
 
 impl Inputs {
-    pub(super) fn of(runner: &Runner, programs: [&Program; 2]) -> Inputs {
-        let constants: Vec<Constant> =
-            programs.iter().flat_map(|program| program.functions()).flat_map(constants).collect();
+    pub(super) fn of(pair: &Pair) -> Inputs {
+        let functions = pair.sides.map(|side| {
+            side.reachable().into_iter().map(|index| &side.program.functions()[index]).collect::<Vec<&Function>>()
+        });
+        let constants: Vec<Constant> = functions.iter().flatten().copied().flat_map(constants).collect();
         let input = |prefix: String, ty: &str| Input { prefix, pool: pool(ty, &constants) };
 
-        let start = runner.sides[0].start;
+        let start = pair.sides[0].start();
         let mut inputs = Vec::new();
         for &param in &start.signature().params {
             let ty = start.name(param).ty.filter(|_| start.signature().is_typed);
-            inputs.push(input(String::new(), ty.map_or("int", |ty| start.type_name(ty))));
+            // Where one program has an input for the other's parameter, only its name can serve both.
+            let prefix =
+                if pair.has_same_parameters() { String::new() } else { format!("{}=", start.outside_name(param)) };
+            inputs.push(input(prefix, ty.map_or("int", |ty| start.type_name(ty))));
         }
-        for &var in &runner.sides[0].inputs {
-            inputs.push(input(format!("{}=", start.spelling(var)), "int"));
-        }
-        if programs[0].functions().iter().any(leaves_choices) {
+        inputs.extend(pair.input_names().iter().map(|name| input(format!("{name}="), "int")));
+        if functions[0].iter().copied().any(leaves_choices) {
             inputs.extend((0..CHOICES).map(|_| input("?=".to_owned(), "int")));
         }
         Inputs(inputs)
@@ -57,7 +61,7 @@ impl Inputs {
     /// The values as a person would give them.
     pub(super) fn words(&self, values: &[Constant]) -> Vec<String> {
         let word = |(input, value): (&Input, &Constant)| match value {
-            Constant::Char(character) => character.to_string(),
+            Constant::Char(character) => format!("{}{character}", input.prefix),
             other => format!("{}{other}", input.prefix),
         };
         self.0.iter().zip(values).map(word).collect()
@@ -68,10 +72,13 @@ impl Inputs {
         let mut random = Random::new(1);
         let drawn = (0..RANDOM).map(move |_| self.0.iter().map(|input| draw(&input.pool, &mut random)).collect());
         let mut seen = FxHashSet::default();
-        self.combinations()
-            .take(COMBINED)
-            .chain(drawn)
-            .filter(move |values: &Vec<Constant>| seen.insert(values.clone()))
+        // With many inputs, the first combinations leave most of them 0. So after a few, the two kinds take turns.
+        let mut combined = self.combinations().take(COMBINED);
+        let simplest: Vec<Vec<Constant>> = combined.by_ref().take(SIMPLEST).collect();
+        let in_turns = drawn.flat_map(move |values| {
+            std::iter::once(values).chain(combined.by_ref().take(COMBINED / RANDOM)).collect::<Vec<_>>()
+        });
+        simplest.into_iter().chain(in_turns).filter(move |values: &Vec<Constant>| seen.insert(values.clone()))
     }
 
     /// All the combinations of the pools' first value, then of their first two, and so on.
@@ -93,7 +100,7 @@ impl Inputs {
     }
 }
 
-fn constants(function: &Function) -> impl Iterator<Item = Constant> {
+pub(super) fn constants(function: &Function) -> impl Iterator<Item = Constant> {
     function
         .instructions()
         .flat_map(|inst| function.inst(inst).operands)

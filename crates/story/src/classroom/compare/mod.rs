@@ -1,38 +1,48 @@
 //! Whether two programs do the same, as far as running them can tell.
 //!
-//! `inputs` proposes arguments, `runs` tries each on both programs, and the first on which they differ is shrunk.
-//! `replay` says what differs, and `trail` follows the wrong value back to the line where the two part. Finding nothing proves nothing.
+//! Each function that they share is a `pair`. `search` tries the `inputs` on it, `runs` judges each, and the first on
+//! which the two differ is shrunk. `replay` says what differs. The cause is the line that `repair` can change to make
+//! them agree, or else the one that `trail` follows the wrong value back to. Finding nothing proves nothing.
 //! Wherever there is an array of two, 0 is the program before a change and 1 is the one after it.
 
+mod changes;
 mod history;
 mod inputs;
+mod likeness;
+mod pair;
+mod repair;
 mod replay;
+mod results;
 mod runs;
+mod search;
+mod summary;
 mod trail;
 
-use phiscope_ir::{Constant, Span};
+use phiscope_ir::Span;
 use phiscope_syntax::{Diagnostic, Language, Program};
 
 use super::finding::Finding;
-use crate::frame::count;
 use crate::noted_arguments;
-use inputs::Inputs;
+use pair::Pair;
 use replay::Replay;
-use runs::{Difference, Outcome, Runner};
+use search::{Found, Search};
+use summary::Summary;
 
-/// In a search, one run of the first program may take this share of all the steps, so that a few endless runs leave
-/// some for the others.
-const SHARE_OF_STEPS: u64 = 400;
+/// However many functions share the steps, each gets this many.
+const LEAST_STEPS: u64 = 20_000;
+
+/// The search for a cause tries each function that is called for at most this many steps.
+const CALLEE_STEPS: u64 = 1_000_000;
 
 /// What to compare, and how hard to try.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Trial {
-    /// The function to run. Left out, it is `main`, or else the first.
+    /// The function to run. Left out, it is each that the two share, or with `arguments` only `main` or else the first.
     pub function: Option<String>,
     /// Arguments as `3 4`, or inputs as `x=3`. With none, many are tried.
     pub arguments: Vec<String>,
-    /// About how many instructions may be run in all.
+    /// About how many instructions the search for a difference may run.
     pub steps: u64,
 }
 
@@ -43,10 +53,27 @@ impl Trial {
     }
 }
 
+/// What a comparison comes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conclusion {
+    /// Runs came to their end with results, and the two agreed on all of them.
+    Same,
+    /// The two behave differently on some input.
+    Different,
+    /// No difference was found, but too little was seen for that to mean anything.
+    Unknown,
+}
+
 /// What comparing has found.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Verdict {
+    /// Whether the two passed.
+    pub conclusion: Conclusion,
+    /// The function that differs, or that could not be compared, or else the first that ran.
+    pub function: String,
+    /// The functions that were compared, in order.
+    pub functions: Vec<String>,
     /// How many inputs were tried.
     pub tried: usize,
     /// The input on which the two differ, if one was found.
@@ -80,109 +107,57 @@ pub fn compare(sources: [&str; 2], programs: [&Program; 2], trial: &Trial) -> Re
         obstacle.error = obstacle.error.hint("LLVM's own interpreter, `lli`, can run both");
         return Err(obstacle);
     }
-    let mut runner = Runner::new(programs, trial.function.as_deref())?;
-    let inputs = Inputs::of(&runner, programs);
 
-    // The arguments that a person has chosen get a long run, and those of the search a short one.
-    let is_given = !trial.arguments.is_empty();
-    let noted: Vec<String> = noted_arguments(sources[0]).map(str::to_owned).collect();
-    let chosen = if is_given || inputs.is_empty() {
-        Some(trial.arguments.clone())
-    } else {
-        Some(noted).filter(|noted| !noted.is_empty() && runner.bind(noted).is_ok())
-    };
-    let long = trial.steps / 4;
-    let short = trial.steps / SHARE_OF_STEPS;
-
-    let mut tally = Tally::default();
-    let mut found = None;
-    if let Some(words) = chosen {
-        found = tally.add(runner.try_input(&words, long)?).map(|difference| (words, difference));
-    }
-    if !is_given && !inputs.is_empty() {
-        for values in inputs.candidates() {
-            if runner.steps > trial.steps {
-                break;
-            }
-            // A difference on the noted arguments is easier to follow on small ones, if there are any.
-            let outcome = runner.try_input(&inputs.words(&values), short)?;
-            if let Some(difference) = tally.add(outcome) {
-                found = Some(shrink(&mut runner, &inputs, values, difference, short));
-                break;
-            }
-        }
-    }
-
-    let Some((words, difference)) = found else { return tally.verdict(&runner, is_given || inputs.is_empty()) };
-    let replay = Replay::new(sources, &runner, &words, &difference);
-    let places = [0, 1].map(|side| replay.place(side));
-    let findings = std::iter::once(replay.describe(places)).chain(trail::cause(&replay, places)).collect();
-    Ok(Verdict { tried: tally.tried, arguments: Some(words), findings, summary: String::new() })
-}
-
-/// Makes the values simpler, one at a time, for as long as the programs still differ.
-fn shrink(
-    runner: &mut Runner,
-    inputs: &Inputs,
-    mut values: Vec<Constant>,
-    mut difference: Difference,
-    limit: u64,
-) -> (Vec<String>, Difference) {
-    let last_step = runner.steps + limit * SHARE_OF_STEPS;
-    'simpler: while runner.steps < last_step {
-        for candidate in inputs::simpler(&values) {
-            if let Ok(Outcome::Differs(found)) = runner.try_input(&inputs.words(&candidate), limit) {
-                (values, difference) = (candidate, found);
-                continue 'simpler;
-            }
-        }
-        break;
-    }
-    (inputs.words(&values), difference)
-}
-
-#[derive(Default)]
-struct Tally {
-    tried: usize,
-    /// The inputs on which the first program did not come to its end, and why it did not on the first of them.
-    unfinished: usize,
-    first_stop: Option<Diagnostic>,
-}
-
-impl Tally {
-    fn add(&mut self, outcome: Outcome) -> Option<Difference> {
-        self.tried += 1;
-        match outcome {
-            Outcome::Same => {}
-            Outcome::Unfinished(reason) => {
-                self.unfinished += 1;
-                self.first_stop.get_or_insert(reason);
-            }
-            Outcome::Differs(difference) => return Some(difference),
-        }
-        None
-    }
-
-    fn verdict(self, runner: &Runner, has_one_input: bool) -> Result<Verdict, Obstacle> {
-        if let Some(stop) = self.first_stop.filter(|_| self.unfinished == self.tried && !runner.has_seen_results) {
-            let inputs = if has_one_input { "" } else { " on any input that was tried" };
-            let message =
-                format!("there is nothing to compare, since this program does not end{inputs}: {}", stop.message);
-            return Err(Obstacle::new(0, stop.span, message));
+    let starts = pair::starts(programs, trial)?;
+    let mut summary = Summary::new(sources[0], programs, trial);
+    for (place, &start) in starts.iter().enumerate() {
+        let pair = Pair::new(programs, start);
+        if trial.arguments.is_empty() && pair.takes_pointer() {
+            summary.add_unstartable(&pair);
+            continue;
         }
 
-        let mut summary = format!("No difference was found on the {} tried.", count(self.tried, "input"));
-        if self.unfinished > 0 {
-            summary += &format!(
-                " On {} the first program stops early or runs too long, so only its output until then counts.",
-                self.unfinished
-            );
-        }
-        summary += if runner.has_seen_results {
-            " This is no proof that the two mean the same."
+        let mut search = Search::new(&pair, share(trial.steps, place, starts.len()));
+        let found = if trial.arguments.is_empty() {
+            let is_entry = start[0] == pair::entry(programs[0]);
+            search.run(noted_arguments(sources[0]).filter(|_| is_entry).map(str::to_owned).collect())?
         } else {
-            " This is no proof, and says little: neither program printed or returned anything."
+            search.run_on(trial.arguments.clone())?
         };
-        Ok(Verdict { tried: self.tried, arguments: None, findings: Vec::new(), summary })
+        match found {
+            Some(found) => {
+                let findings = explain(sources, &pair, &found, trial.steps);
+                return Ok(summary.different(&pair, &search.tally, found.words, findings));
+            }
+            None => summary.add(&pair, &search.tally),
+        }
     }
+    Ok(summary.verdict())
+}
+
+/// The first function gets half of the steps, since it is usually the one that calls the others.
+fn share(steps: u64, place: usize, functions: usize) -> u64 {
+    let share = match place {
+        0 if functions == 1 => steps,
+        0 => steps / 2,
+        _ => steps / 2 / (functions as u64 - 1),
+    };
+    share.max(LEAST_STEPS.min(steps))
+}
+
+fn explain(sources: [&str; 2], pair: &Pair, found: &Found, steps: u64) -> Vec<Finding> {
+    let replay = Replay::new(sources, pair, found);
+    let places = [0, 1].map(|side| replay.place(side));
+
+    // A fault is easier to find from the smallest function that shows it.
+    let callees = pair.callees();
+    let share = (steps / callees.len().max(1) as u64).clamp(LEAST_STEPS, CALLEE_STEPS);
+    let inner = callees.iter().find_map(|callee| Some((callee, Search::new(callee, share).run(Vec::new()).ok()??)));
+    let inner = inner.as_ref().map(|(callee, found)| Replay::new(sources, callee, found));
+
+    let cause = inner
+        .and_then(|inner| repair::cause(&inner, Some(&replay), steps))
+        .or_else(|| repair::cause(&replay, None, steps))
+        .or_else(|| trail::cause(&replay, places));
+    std::iter::once(replay.describe(places)).chain(cause).collect()
 }

@@ -1,57 +1,47 @@
-//! Running both programs on one input. The second is stopped as soon as it prints what the first did not.
+//! Running both programs on one input, and judging the second's run by the first's. The second is stopped as soon as it
+//! prints what the first did not.
 //!
 //! A change need only keep the runs that end well. So where the first program stops with a fault or runs too long, only
-//! what it has printed by then is compared.
+//! what it has printed or used by then is compared.
 
 use std::io::{self, Write};
 
-use phiscope_ir::{Fault, Function, Given, Interpreter, RunError, Span, Var};
-use phiscope_syntax::{Diagnostic, Program};
+use phiscope_ir::{Fault, Finished, Function, Given, Interpreter, RunError, Sighting, Span, Usage};
+use phiscope_syntax::Diagnostic;
 
-use super::Obstacle;
+use super::pair::{Pair, Side};
+use super::results::{self, Results, Used};
 
-/// The second program is taken not to end once it has run this many times as long as the first.
-const PATIENCE: u64 = 50;
+/// A run is cut short once `use` and `live out` have read this many values.
+const RESULT_LIMIT: usize = 1 << 20;
 
-pub(super) struct Side<'a> {
-    pub(super) program: &'a Program,
-    pub(super) start: &'a Function,
-    /// The names besides the parameters that need a value on entry.
-    pub(super) inputs: Vec<Var>,
-}
-
-pub(super) struct Runner<'a> {
-    pub(super) sides: [Side<'a>; 2],
-    /// How many instructions have been run so far.
-    pub(super) steps: u64,
-    /// Whether the first program has printed or returned anything yet.
-    pub(super) has_seen_results: bool,
+/// All that one run has shown.
+pub(super) struct Record {
+    pub(super) output: Vec<u8>,
+    pub(super) results: Vec<Used>,
+    pub(super) end: Result<Finished, RunError>,
 }
 
 pub(super) enum Outcome {
     Same,
-    /// The first program did not come to its end, for this reason. The two agree until then.
-    Unfinished(Diagnostic),
+    /// The first program did not come to its end, and the second has done nothing else until then.
+    Unfinished,
     Differs(Difference),
 }
 
-pub(super) struct Difference {
-    pub(super) kind: Kind,
-    /// The limit of steps that is enough to come to the difference again.
-    pub(super) limit: u64,
-}
-
-pub(super) enum Kind {
+pub(super) enum Difference {
     /// The outputs differ from this byte on. One of them may end there.
     Output {
         outputs: [Vec<u8>; 2],
         offset: usize,
     },
+    /// `use` or `live out` read different values, or one program reads none.
+    Results([Option<Used>; 2]),
     Returned([Option<String>; 2]),
-    /// Only the second program stops with a fault.
+    /// Only the second program stops with this fault.
     Fault(Diagnostic),
-    /// The first has ended after this many steps, and the second is still running here.
-    Endless(u64, Span),
+    /// The second is still running here, long after the first has stopped.
+    Endless(Span),
 }
 
 /// Collects output, and refuses the write with which it departs from `expected`.
@@ -78,141 +68,129 @@ impl Write for Sink<'_> {
     }
 }
 
-impl<'a> Side<'a> {
-    fn new(program: &'a Program, index: usize) -> Side<'a> {
-        let start = &program.functions()[index];
-        // In a function, a variable that is assigned on other paths is a local one, and starts undefined.
-        let counts = start.definition_counts();
-        let mut inputs = phiscope_engine::inputs(start);
-        inputs.retain(|&var| counts[var] == 0 || !start.signature().declared);
-        Side { program, start, inputs }
+/// How to run one side.
+#[derive(Clone, Copy)]
+pub(super) struct Setup<'a> {
+    pub(super) side: Side<'a>,
+    pub(super) given: &'a Given,
+    pub(super) limit: u64,
+    /// The output that the run must keep to.
+    pub(super) expected: Option<&'a [u8]>,
+    /// A function that stands in for the program's own of that name.
+    pub(super) stand_in: Option<&'a Function>,
+}
+
+impl<'a> Setup<'a> {
+    pub(super) fn new(side: Side<'a>, given: &'a Given, limit: u64) -> Self {
+        Setup { side, given, limit, expected: None, stand_in: None }
     }
 
-    pub(super) fn interpreter<'s>(&'s self, limit: u64, sink: &'s mut Sink) -> Interpreter<'s> {
-        Interpreter::new(self.program.functions(), limit, sink).printing_results()
+    fn interpreter<'s>(&'s self, sink: &'s mut Sink) -> Interpreter<'s> {
+        let interpreter = Interpreter::new(self.side.program.functions(), self.limit, sink);
+        match self.stand_in {
+            Some(function) => interpreter.counting(function),
+            None => interpreter,
+        }
+    }
+
+    pub(super) fn record(&self) -> Record {
+        let mut sink = Sink::new(self.expected);
+        let mut results = Vec::new();
+        let mut note = |Usage { function, inst, index, value, step }: Usage| {
+            let function = self.side.program.find(&function.signature().name).unwrap_or(self.side.index);
+            results.push(Used { function, inst, index, value, step });
+            if results.len() < RESULT_LIMIT { Ok(()) } else { Err(Fault::StepLimit(step)) }
+        };
+        let end = self.interpreter(&mut sink).reporting_uses(&mut note).run_on(self.side.start(), self.given);
+        Record { output: sink.written, results, end }
+    }
+
+    /// The steps of the function that stands in, and where the run stopped if not at its end.
+    pub(super) fn watch(&self) -> (Vec<Sighting>, Option<RunError>) {
+        let mut sink = Sink::new(self.expected);
+        let mut ignore = |_: Usage| Ok(());
+        let interpreter = self.interpreter(&mut sink).reporting_uses(&mut ignore);
+        let (sightings, end) = interpreter.watch(self.side.start(), self.given, &[]);
+        (sightings, end.err())
     }
 }
 
-/// The value that is given for a name. `x.0`, `x_0` and `x0` are ways to write the value of `x` on entry.
-fn value_of<'v>(values: &[(String, &'v str)], name: &str) -> Option<&'v str> {
-    fn stem(name: &str) -> &str {
-        [".0", "_0", "0"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name)
+impl Record {
+    pub(super) fn steps(&self) -> u64 {
+        self.end.as_ref().map_or_else(|error| error.steps, |finished| finished.steps)
     }
-    let find = |fits: &dyn Fn(&str) -> bool| values.iter().find(|(given, _)| fits(given)).map(|&(_, value)| value);
-    find(&|given| given == name)
-        .or_else(|| find(&|given| given == stem(name)))
-        .or_else(|| find(&|given| stem(given) == stem(name)))
+
+    pub(super) fn fault(&self) -> Option<&Fault> {
+        self.end.as_ref().err().map(|error| &error.fault)
+    }
+
+    pub(super) fn is_cut(&self) -> bool {
+        matches!(self.fault(), Some(Fault::StepLimit(_)))
+    }
+
+    /// Whether the run has printed, used or returned anything.
+    pub(super) fn has_results(&self) -> bool {
+        let has_returned = self.end.as_ref().is_ok_and(|finished| finished.returned.is_some());
+        has_returned || !self.output.is_empty() || !self.results.is_empty()
+    }
+
+    /// Whether it has printed or used less than `other`.
+    pub(super) fn is_behind(&self, other: &Record) -> bool {
+        self.output.len() < other.output.len() || self.results.len() < other.results.len()
+    }
 }
 
-impl<'a> Runner<'a> {
-    pub(super) fn new(programs: [&'a Program; 2], function: Option<&str>) -> Result<Runner<'a>, Obstacle> {
-        let first = programs[0].find(function.unwrap_or("main")).unwrap_or(0);
-        let name = &programs[0].functions()[first].signature().name;
-        let second = programs[1].find(name).or((programs[1].functions().len() == 1).then_some(0));
-        let second = second
-            .ok_or_else(|| Obstacle::new(1, Span::default(), format!("this program has no function `{name}`")))?;
+pub(super) fn diagnostic(error: &RunError) -> Diagnostic {
+    Diagnostic::error(error.span, error.to_string())
+}
 
-        let sides = [Side::new(programs[0], first), Side::new(programs[1], second)];
-        Ok(Runner { sides, steps: 0, has_seen_results: false })
+/// What the second run shows, given that it was allowed many more steps than the first took, if that was not cut.
+pub(super) fn judge(pair: &Pair, first: &Record, second: &Record) -> Outcome {
+    let offset = first.output.iter().zip(&second.output).take_while(|(first, second)| first == second).count();
+    let in_output =
+        || Outcome::Differs(Difference::Output { outputs: [first.output.clone(), second.output.clone()], offset });
+    if offset < first.output.len().min(second.output.len()) {
+        return in_output();
     }
 
-    /// Gives each side its values. A word is the next parameter's value, or has the form `x=3` or `?=3`.
-    pub(super) fn bind(&self, words: &[String]) -> Result<[Given; 2], Obstacle> {
-        let wrong = |message: String| Obstacle::new(None, Span::default(), message);
-        let number = |text: &str| text.parse::<i64>().map_err(|_| wrong(format!("`{text}` is no integer")));
-        let spell = |function: &Function, var: Var| function.spelling(var).to_string();
-        let first = self.sides[0].start;
-        let params: Vec<String> = first.signature().params.iter().map(|&param| spell(first, param)).collect();
-
-        let mut values = Vec::new();
-        let mut choices = Vec::new();
-        let mut positional = Vec::new();
-        for word in words {
-            match word.split_once('=').filter(|(name, _)| !name.is_empty()) {
-                Some(("?", value)) => choices.push(number(value)?),
-                Some((name, value)) => values.push((name.to_owned(), value)),
-                None => positional.push(word.as_str()),
-            }
-        }
-        let unnamed: Vec<String> =
-            params.iter().filter(|&param| values.iter().all(|(name, _)| name != param)).cloned().collect();
-        if unnamed.len() != positional.len() {
-            let given = params.len() - unnamed.len() + positional.len();
-            let name = &first.signature().name;
-            return Err(wrong(format!(
-                "`{name}({})` needs a value for each parameter, and was given {given}",
-                params.join(", ")
-            )));
-        }
-        values.extend(unnamed.into_iter().zip(positional));
-
-        let binding = |Side { start, inputs, .. }: &Side| {
-            // Parameters go by their places, unless only one side has them.
-            let own: Vec<String> = start.signature().params.iter().map(|&param| spell(start, param)).collect();
-            let names = if own.len() == params.len() { &params } else { &own };
-            let arguments = names.iter().filter_map(|name| value_of(&values, name)).map(str::to_owned).collect();
-            let given = inputs.iter().filter_map(|&var| Some((var, value_of(&values, &spell(start, var))?)));
-            let inputs =
-                given.map(|(var, value)| Ok((spell(start, var), number(value)?))).collect::<Result<_, Obstacle>>()?;
-            Ok::<_, Obstacle>(Given { arguments, inputs, choices: choices.clone() })
-        };
-        Ok([binding(&self.sides[0])?, binding(&self.sides[1])?])
+    let records = [first, second];
+    let results = [0, 1].map(|side| Results { program: pair.sides[side].program, values: &records[side].results });
+    let are_whole = first.end.is_ok() && second.end.is_ok();
+    if let Some(values) = results::first_difference(results, are_whole) {
+        return Outcome::Differs(Difference::Results(values.map(Some)));
     }
 
-    /// The first program may take `limit` steps.
-    pub(super) fn try_input(&mut self, words: &[String], limit: u64) -> Result<Outcome, Obstacle> {
-        let bindings = self.bind(words)?;
-        let run = |side: usize, limit: u64, sink: &mut Sink| {
-            let own = &self.sides[side];
-            let binding = &bindings[side];
-            match own.interpreter(limit, sink).run_on(own.start, binding) {
-                Err(RunError { fault: Fault::Arguments(message), .. }) if side == 0 => {
-                    Err(Obstacle::new(None, Span::default(), message))
-                }
-                Err(error @ RunError { fault: Fault::Arguments(_), .. }) => {
-                    Err(Obstacle::new(side, error.span, error.to_string()))
-                }
-                outcome => Ok(outcome),
-            }
-        };
-
-        let mut expected = Sink::new(None);
-        let before = run(0, limit, &mut expected)?;
-        let expected = expected.written;
-        let limit = before.as_ref().map_or(limit, |finished| limit.max(finished.steps * PATIENCE));
-        let mut given = Sink::new(Some(&expected));
-        let after = run(1, limit, &mut given)?;
-        let given = given.written;
-
-        for outcome in [&before, &after] {
-            self.steps += match outcome {
-                Ok(finished) => finished.steps,
-                Err(RunError { fault: Fault::StepLimit(steps), .. }) => *steps,
-                // How far it came is not known, so it is charged a share.
-                Err(_) => limit / PATIENCE,
-            };
-        }
-        self.has_seen_results |=
-            !expected.is_empty() || before.as_ref().is_ok_and(|finished| finished.returned.is_some());
-
-        let offset = expected.iter().zip(&given).take_while(|(first, second)| first == second).count();
-        let departs = offset < expected.len().min(given.len());
-        let as_error = |error: RunError| Diagnostic::error(error.span, error.to_string());
-        let kind = match (before, after) {
-            (Err(error), _) if !departs => return Ok(Outcome::Unfinished(as_error(error))),
-            (_, Err(error @ RunError { fault: Fault::Undecidable(_), .. })) => {
-                return Err(Obstacle { side: Some(1), error: as_error(error) });
-            }
-            (Ok(first), Err(RunError { fault: Fault::StepLimit(_), span, .. })) => Kind::Endless(first.steps, span),
-            (_, Err(error)) if !matches!(error.fault, Fault::Output(_)) => Kind::Fault(as_error(error)),
-            (Ok(first), Ok(second)) if expected == given => {
-                if first.returned == second.returned {
-                    return Ok(Outcome::Same);
-                }
-                Kind::Returned([first.returned, second.returned])
-            }
-            _ => Kind::Output { outputs: [expected, given], offset },
-        };
-        Ok(Outcome::Differs(Difference { kind, limit }))
+    if first.end.is_err() && !has_lost_something(first, second) {
+        return Outcome::Unfinished;
     }
+    let common = first.results.len().min(second.results.len());
+    Outcome::Differs(match &second.end {
+        Err(RunError { fault: Fault::Output(_), .. }) => return in_output(),
+        Err(RunError { fault: Fault::StepLimit(_), span, .. }) => Difference::Endless(*span),
+        Err(error) => Difference::Fault(diagnostic(error)),
+        Ok(_) if second.output.len() < first.output.len() => return in_output(),
+        Ok(_) if first.results.len() != second.results.len() => {
+            Difference::Results(records.map(|record| record.results.get(common).copied()))
+        }
+        Ok(finished) => {
+            let expected = first.end.as_ref().ok().and_then(|first| first.returned.clone());
+            if expected == finished.returned {
+                return Outcome::Same;
+            }
+            Difference::Returned([expected, finished.returned.clone()])
+        }
+    })
+}
+
+/// Whether the second run surely lacks something that the first showed before it stopped early.
+fn has_lost_something(first: &Record, second: &Record) -> bool {
+    second.is_behind(first)
+        && match second.fault() {
+            None => true,
+            Some(Fault::StepLimit(_)) => !first.is_cut(),
+            Some(Fault::Undecidable(_) | Fault::Output(_)) => false,
+            // A run that fails anyway may fail sooner, as when a division has moved out of its loop. And one that was
+            // cut might have failed next.
+            Some(_) => matches!(first.fault(), Some(Fault::Undecidable(_))),
+        }
 }

@@ -1,4 +1,5 @@
-//! Following a wrong value back to the line where two programs part.
+//! Following a wrong value back to the line where two programs part. This serves where no change of one line mends
+//! the second program, as when copies are in the wrong order, or a pass has made the same mistake twice.
 //!
 //! The wrong value and the right one are followed back through copies and phis to where each was computed. If the same
 //! operation computed them from different operands, and the first program never did what the second does there, the
@@ -8,6 +9,7 @@
 use phiscope_ir::{Binary, Function, Inst, Op, Operand, Sighting};
 
 use super::history::{Chain, History, Link, Reading};
+use super::likeness::without_number;
 use super::replay::{Place, Replay};
 use crate::classroom::finding::Finding;
 
@@ -19,7 +21,7 @@ const LINE_LIMIT: usize = 6;
 /// The line where the programs part, if it can be found. `places` are where the difference shows.
 pub(super) fn cause(replay: &Replay, places: [Option<Place>; 2]) -> Option<Finding> {
     let second = places[1]?.function;
-    let namesake = replay.runner.sides[0].program.find(&replay.function(1, second).signature().name);
+    let namesake = replay.pair.counterpart(1, second);
     let functions = [namesake.or(places[0].map(|place| place.function))?, second];
     let histories = [replay.history(0, functions[0])?, replay.history(1, functions[1])?];
     let trail = Trail { replay, functions, histories: &histories };
@@ -103,12 +105,37 @@ impl Trail<'_> {
         Some([Reading { time: times[0], index: indices.0 }, Reading { time: times[1], index: indices.1 }])
     }
 
-    /// Whether the first program also does what the second does at `time`, on the same values.
-    fn is_in_both(&self, time: usize) -> bool {
+    /// Whether the other program does what this side does at `time`, on the same values, as often as this one has by then.
+    fn is_in_both(&self, side: usize, time: usize) -> bool {
+        let operation = self.histories[side].operation(time);
+        let values = self.values(side, time);
+        let repeats = |side: usize, end: usize| {
+            let is_same =
+                |&time: &usize| self.histories[side].operation(time) == operation && self.values(side, time) == values;
+            (0..end).filter(is_same).count()
+        };
+        repeats(1 - side, self.histories[1 - side].sightings.len()) >= repeats(side, time + 1)
+    }
+
+    /// Blames the reading itself, if the right value has been computed and another version of the variable holds it.
+    fn wrong_version(&self, readings: [Reading; 2], right_origin: usize, carriers: &[Link]) -> Option<Finding> {
         let [before, after] = self.histories;
-        let values = self.values(1, time);
-        (0..before.sightings.len())
-            .any(|own| before.operation(own) == after.operation(time) && self.values(0, own) == values)
+        let function = after.function;
+        let wanted = before.value(readings[0]);
+        let read = after.operand(readings[1])?.name()?;
+        let variable = |var| without_number(function.text(function.family(var)));
+        let versions = function.names().filter(|&var| variable(var) == variable(read));
+        let holder = versions.filter(|&var| after.held(var, readings[1].time) == Some(wanted)).last()?;
+        if before.operation(right_origin).is_some() && !self.is_in_both(0, right_origin) {
+            return None;
+        }
+        let what = format!(
+            "reads {} from {}, though {wanted}, the value that is needed, is in {}",
+            after.value(readings[1]),
+            function.spelling(read),
+            function.spelling(holder)
+        );
+        self.report(readings.map(|reading| reading.time), carriers, &what)
     }
 
     fn follow(&self, mut readings: [Reading; 2]) -> Option<Finding> {
@@ -118,10 +145,14 @@ impl Trail<'_> {
             let [right, wrong] = [before.chain(readings[0]), after.chain(readings[1])];
             let origins = [right.origin, wrong.origin];
             let operation = after.operation(wrong.origin).filter(|&own| Some(own) == before.operation(right.origin));
-            let is_misplaced = after.operation(wrong.origin).is_none() || self.is_in_both(wrong.origin);
+            let is_misplaced = after.operation(wrong.origin).is_none() || self.is_in_both(1, wrong.origin);
+            let carried = carriers.len();
             carriers.extend(&wrong.links);
 
             if is_misplaced && let Some(finding) = self.wrong_turn(&wrong, readings, right.origin, &carriers) {
+                return Some(finding);
+            }
+            if is_misplaced && let Some(finding) = self.wrong_version(readings, right.origin, &carriers[..carried]) {
                 return Some(finding);
             }
             match operation.and_then(|_| self.different_operands(origins)) {

@@ -1,0 +1,44 @@
+//! What `use` and `live out` read. A plain run drops those values, but they are all the result that a fragment has.
+
+use super::fault::Fault;
+use super::{Call, Interpreter};
+use crate::function::Function;
+use crate::ids::Inst;
+
+/// One value that a `use` or a `live out` has read.
+#[derive(Clone, Copy, Debug)]
+pub struct Usage<'a> {
+    /// The function that is running.
+    pub function: &'a Function,
+    /// The `use` or `live out`.
+    pub inst: Inst,
+    /// Which of its operands was read.
+    pub index: usize,
+    /// What that held.
+    pub value: i64,
+    /// How many steps the run has taken, with this one.
+    pub step: u64,
+}
+
+/// Hears each value. It may stop the run.
+pub(super) type Listener<'a> = &'a mut dyn FnMut(Usage) -> Result<(), Fault>;
+
+impl<'a> Interpreter<'a> {
+    /// Makes this a run that is compared with one of another program. `listener` hears what `use` and `live out` read.
+    /// A volatile register counts only what is printed, since an optimization changes how much is computed.
+    pub fn reporting_uses(self, listener: Listener<'a>) -> Self {
+        Interpreter { listener: Some(listener), ..self }
+    }
+
+    /// Runs a `use` or a `live out`.
+    pub(super) fn use_operands(&mut self, call: &Call<'a>, inst: Inst) -> Result<(), Fault> {
+        let function = call.function;
+        for (index, &operand) in function.inst(inst).operands.iter().enumerate() {
+            let value = self.read(call, operand)?;
+            if let Some(listener) = &mut self.listener {
+                listener(Usage { function, inst, index, value: value.int()?, step: self.steps })?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,198 @@
+//! Looking for an input on which one pair of functions differ, within a budget of steps.
+//!
+//! Only a run that ends says much, so the steps go to those. Every input first gets a short run. The ones that were
+//! cut short then get longer and longer ones, the simplest first.
+
+use phiscope_ir::{Constant, Fault, Given, RunError, Span};
+use phiscope_syntax::Diagnostic;
+
+use super::Obstacle;
+use super::inputs::{self, Inputs};
+use super::pair::Pair;
+use super::runs::{Difference, Outcome, Setup, diagnostic, judge};
+
+/// In each round, a run of the first program may take the budget divided by one of these.
+const ROUNDS: [u64; 3] = [4_000, 200, 12];
+/// A round ends once the runs that were cut short have taken the budget divided by this.
+const WASTE: u64 = 8;
+/// The second program is taken not to end once it has run this many times as long as the first, or longer in proportion
+/// if it is the larger.
+const PATIENCE: u64 = 50;
+/// No run is cut before it has taken this many steps, or the whole budget.
+const SHORTEST_RUN: u64 = 400;
+
+/// An input on which the two differ.
+pub(super) struct Found {
+    pub(super) words: Vec<String>,
+    pub(super) given: [Given; 2],
+    pub(super) difference: Difference,
+    /// How many steps each program took.
+    pub(super) steps: [u64; 2],
+    /// Whether the first program came to its end.
+    pub(super) is_finished: bool,
+    /// The input as it was before it was shrunk.
+    pub(super) unshrunk: Vec<String>,
+}
+
+/// What the inputs of a search have shown.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub(super) tried: usize,
+    /// On how many the first program came to its end.
+    pub(super) finished: usize,
+    /// Whether it printed, used or returned anything on one of those.
+    pub(super) has_results: bool,
+    /// Why it did not come to its end: its first fault, or else the last limit that it passed.
+    pub(super) stop: Option<Diagnostic>,
+    /// Whether that is a limit.
+    pub(super) is_stopped_by_limit: bool,
+}
+
+enum Attempt {
+    /// The first program has stopped by itself, and no difference was seen.
+    Settled,
+    /// More steps might show more.
+    Cut,
+    Differs(Box<Found>),
+}
+
+pub(super) struct Search<'a> {
+    pair: &'a Pair<'a>,
+    budget: u64,
+    spent: u64,
+    pub(super) tally: Tally,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(pair: &'a Pair<'a>, budget: u64) -> Self {
+        Search { pair, budget, spent: 0, tally: Tally::default() }
+    }
+
+    /// Tries only this input.
+    pub(super) fn run_on(&mut self, words: Vec<String>) -> Result<Option<Found>, Obstacle> {
+        self.try_once(&words, self.budget / 2)
+    }
+
+    /// Tries many inputs. `noted` is the one that the program's comment gives, if any.
+    pub(super) fn run(&mut self, noted: Vec<String>) -> Result<Option<Found>, Obstacle> {
+        let inputs = Inputs::of(self.pair);
+        if inputs.is_empty() {
+            return self.run_on(Vec::new());
+        }
+
+        // A comment that does not fit the parameters is no reason to give up.
+        let on_noted = if noted.is_empty() { None } else { self.try_once(&noted, self.budget / 4).unwrap_or(None) };
+        // A difference on the noted arguments is easier to follow on small ones, if there are any.
+        Ok(self.run_rounds(&inputs, on_noted.is_some())?.or(on_noted))
+    }
+
+    fn try_once(&mut self, words: &[String], limit: u64) -> Result<Option<Found>, Obstacle> {
+        let attempt = self.attempt(words, limit)?;
+        self.tally.tried += 1;
+        Ok(if let Attempt::Differs(found) = attempt { Some(*found) } else { None })
+    }
+
+    fn run_rounds(&mut self, inputs: &Inputs, has_difference: bool) -> Result<Option<Found>, Obstacle> {
+        let mut fresh = inputs.candidates();
+        let mut cut: Vec<Vec<Constant>> = Vec::new();
+        for divisor in ROUNDS {
+            let limit = (self.budget / divisor).max(SHORTEST_RUN).min(self.budget);
+            let mut waiting = std::mem::take(&mut cut).into_iter();
+            let mut wasted = 0;
+            while wasted <= self.budget / WASTE && self.spent <= self.budget {
+                let again = waiting.next();
+                let is_new = again.is_none();
+                let Some(values) = again.or_else(|| fresh.next()) else { break };
+                self.tally.tried += usize::from(is_new);
+
+                let spent = self.spent;
+                match self.attempt(&inputs.words(&values), limit)? {
+                    Attempt::Settled => {}
+                    Attempt::Cut => {
+                        wasted += self.spent - spent;
+                        cut.push(values);
+                    }
+                    Attempt::Differs(found) => return Ok(Some(self.shrink(inputs, values, *found, limit))),
+                }
+            }
+            cut.extend(waiting);
+        }
+
+        // What is left goes to one long run.
+        let left = self.budget.saturating_sub(self.spent);
+        match cut.first().filter(|_| left > self.budget / 4 && !has_difference) {
+            Some(values) if let Attempt::Differs(found) = self.attempt(&inputs.words(values), left)? => {
+                Ok(Some(*found))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Makes the values simpler, one at a time, for as long as the programs still differ.
+    fn shrink(&mut self, inputs: &Inputs, mut values: Vec<Constant>, mut found: Found, limit: u64) -> Found {
+        let unshrunk = found.words.clone();
+        let last_step = self.spent + self.budget;
+        'simpler: loop {
+            for candidate in inputs::simpler(&values) {
+                if self.spent > last_step {
+                    break;
+                }
+                // A run that ends is the better evidence.
+                if let Ok(Attempt::Differs(simpler)) = self.attempt(&inputs.words(&candidate), limit)
+                    && (simpler.is_finished || !found.is_finished)
+                {
+                    values = candidate;
+                    found = *simpler;
+                    continue 'simpler;
+                }
+            }
+            return Found { unshrunk, ..found };
+        }
+    }
+
+    /// Runs both programs. The first may take `limit` steps.
+    fn attempt(&mut self, words: &[String], limit: u64) -> Result<Attempt, Obstacle> {
+        let given = self.pair.bind(words)?;
+        let first = Setup::new(self.pair.sides[0], &given[0], limit).record();
+        self.spent += first.steps();
+        match &first.end {
+            Ok(_) => {
+                self.tally.finished += 1;
+                self.tally.has_results |= first.has_results();
+            }
+            Err(RunError { fault: Fault::Arguments(message), .. }) => {
+                return Err(Obstacle::new(None, Span::default(), message));
+            }
+            Err(error) if self.tally.stop.is_none() || self.tally.is_stopped_by_limit => {
+                self.tally.stop = Some(diagnostic(error));
+                self.tally.is_stopped_by_limit = first.is_cut();
+            }
+            Err(_) => {}
+        }
+        let without_difference = if first.is_cut() { Attempt::Cut } else { Attempt::Settled };
+        if first.end.is_err() && !first.has_results() {
+            return Ok(without_difference);
+        }
+
+        let patience = (first.steps() * PATIENCE * self.pair.growth()).max(self.budget / 400).max(SHORTEST_RUN);
+        let limit = if first.is_cut() { limit } else { patience };
+        let second =
+            Setup { expected: Some(&first.output), ..Setup::new(self.pair.sides[1], &given[1], limit) }.record();
+        self.spent += second.steps();
+
+        let Outcome::Differs(difference) = judge(self.pair, &first, &second) else { return Ok(without_difference) };
+        if let Err(error @ RunError { fault: Fault::Arguments(_) | Fault::Undecidable(_), .. }) = &second.end
+            && matches!(difference, Difference::Fault(_))
+        {
+            return Err(Obstacle { side: Some(1), error: diagnostic(error) });
+        }
+        Ok(Attempt::Differs(Box::new(Found {
+            words: words.to_vec(),
+            given,
+            difference,
+            steps: [first.steps(), second.steps()],
+            is_finished: first.end.is_ok(),
+            unshrunk: words.to_vec(),
+        })))
+    }
+}
