@@ -220,3 +220,9 @@ fn our_output_keeps_the_names_of_inputs_and_the_place_of_results() {
         assert_eq!(compared(source, &after).conclusion, Conclusion::Same, "{after}");
     }
 }
+
+#[test]
+fn there_are_enough_choices_to_come_through_a_graph_of_many_branches() {
+    let cytron = include_str!("../../../examples/textbook/cytron.tac");
+    assert_eq!(compared(cytron, &printed(cytron, "ssa,optimize", "")).conclusion, Conclusion::Same);
+}

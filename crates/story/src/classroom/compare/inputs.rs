@@ -17,8 +17,9 @@ const COMBINED: usize = 3_000;
 const RANDOM: usize = 1_000;
 /// This many of the combined ones come before any that is drawn.
 const SIMPLEST: usize = 30;
-/// How many different values the `?`s and `branch`es of a run take, in turn.
-const CHOICES: usize = 3;
+/// The `?`s and `branch`es of a run take their values in turn. There is one value for each of them, within these bounds.
+const FEWEST_CHOICES: usize = 3;
+const MOST_CHOICES: usize = 12;
 
 /// One value that a run needs.
 struct Input {
@@ -48,8 +49,9 @@ impl Inputs {
             inputs.push(input(prefix, ty.map_or("int", |ty| start.type_name(ty))));
         }
         inputs.extend(pair.input_names().iter().map(|name| input(format!("{name}="), "int")));
-        if functions[0].iter().copied().any(leaves_choices) {
-            inputs.extend((0..CHOICES).map(|_| input("?=".to_owned(), "int")));
+        let open: usize = functions[0].iter().copied().map(count_choices).sum();
+        if open > 0 {
+            inputs.extend((0..open.clamp(FEWEST_CHOICES, MOST_CHOICES)).map(|_| input("?=".to_owned(), "int")));
         }
         Inputs(inputs)
     }
@@ -107,8 +109,8 @@ pub(super) fn constants(function: &Function) -> impl Iterator<Item = Constant> {
         .filter_map(|&operand| function.constant(operand))
 }
 
-fn leaves_choices(function: &Function) -> bool {
-    function.instructions().any(|inst| matches!(function.inst(inst).op, Op::Unknown | Op::Branch))
+fn count_choices(function: &Function) -> usize {
+    function.instructions().filter(|&inst| matches!(function.inst(inst).op, Op::Unknown | Op::Branch)).count()
 }
 
 fn pool(ty: &str, constants: &[Constant]) -> Vec<Constant> {
