@@ -1,6 +1,5 @@
 //! `cargo xtask`: builds, serves and tests phiscope, and first gets the tools that it needs.
 
-mod compat;
 mod pack;
 mod site;
 mod tools;
@@ -10,7 +9,7 @@ use xshell::{Shell, cmd};
 
 use site::Build;
 
-const USAGE: &str = "usage: cargo xtask serve [--quick] [TRUNK OPTIONS] | dist [--quick] | test | package | compat | bench [ROW…] | csmith [COUNT]";
+const USAGE: &str = "usage: cargo xtask serve [--quick] [TRUNK OPTIONS] | dist [--quick] | test | package | bench [ROW…] | csmith [COUNT]";
 
 fn main() -> Result<()> {
     let shell = Shell::new()?;
@@ -24,7 +23,6 @@ fn main() -> Result<()> {
         Some(("pack", [])) => pack::pack(&shell),
         Some(("test", [])) => test(&shell),
         Some(("package", [])) => package(&shell),
-        Some(("compat", [])) => compat::check(&shell),
         Some(("bench", rows)) => bench(&shell, rows),
         Some(("csmith", count)) => Ok(cmd!(shell, "cargo bench --quiet --bench csmith -- {count...}").run()?),
         _ => bail!(USAGE),

@@ -12,7 +12,6 @@ use xshell::{Shell, cmd};
 
 const TRUNK: &str = "0.21.14";
 const WASM_BINDGEN: &str = "0.2.129";
-const SEMVER_CHECKS: &str = "0.51.0";
 const GECKODRIVER: &str = "0.36.0";
 const TARGET: &str = "wasm32-unknown-unknown";
 const BROWSER_SETTING: &str = "PHISCOPE_BROWSER";
@@ -34,15 +33,6 @@ fn has_version(shell: &Shell, program: &Path, version: &str) -> bool {
         .ignore_stderr()
         .read()
         .is_ok_and(|said| said.split_whitespace().any(|word| word == version))
-}
-
-/// The path of cargo-semver-checks.
-pub(crate) fn semver_checks(shell: &Shell) -> Result<PathBuf> {
-    const PROGRAM: &str = "cargo-semver-checks";
-    match find(PROGRAM) {
-        Some(path) if has_version(shell, &path, SEMVER_CHECKS) => Ok(path),
-        _ => Ok(cargo_install(shell, PROGRAM, PROGRAM, SEMVER_CHECKS)?.join(PROGRAM)),
-    }
 }
 
 /// Installs the npm packages, unless those that are there came from this lock file.
