@@ -42,3 +42,15 @@ test("past the drawing limit the result is still given, and slow work can be ove
   await page.getByRole("tab", { name: "Result" }).click();
   await expect(site.region("Result")).toContainText("phi(l1999: ");
 });
+
+test("700 tests that each take a round of Optimize are told, and the page goes on", async ({ site }) => {
+  const tests = Array.from({ length: 700 }, (_, n) => `y = x - a\nx = a\nif y == 0 goto L${n}\nx = ?\nL${n}:`);
+  await site.paste(`a = ?\nx = a\n${tests.join("\n")}\nprint x`);
+  await expect(site.narration).toContainText("1401 blocks");
+  await site.addPass("Optimize");
+  await expect(site.region("Pipeline")).toContainText("2 instructions", { timeout: 90_000 });
+  await site.press("Last step");
+  await expect(site.code).toHaveText(["a₁ = ?", "print a₁"]);
+  await site.press("Previous step");
+  await expect(site.narration).toContainText("too much to show step by step");
+});
