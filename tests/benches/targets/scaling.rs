@@ -114,7 +114,7 @@ pub(crate) fn measure_dense(table: &mut Table) {
 pub(crate) fn measure_stories(table: &mut Table) {
     let rows = [
         ("ssa,optimize", CHAINED, 1_400),
-        ("ssa,optimize,out-of-ssa", WORK, 50_000),
+        ("ssa,optimize,out-of-ssa", WORK, 20_000),
         ("ssa,sccp,gvn,licm,dce,allocate(3)", WORK, 5_000),
         ("dataflow(live),dataflow(reaching),dataflow(available)", LIVE_NAMES, 500),
     ];
