@@ -80,7 +80,7 @@ test("a machine's description is edited, with errors in place", async ({ site, p
   await expect(site.region("Roles and constraints")).toContainText("d = -d reads and writes it");
   await page.reload();
   await site.press("Choose a machine");
-  await expect(page.getByRole("combobox", { name: "Machine" })).toHaveValue("own");
+  await expect(page.getByRole("combobox", { name: "Machine" }).locator(":checked")).toHaveText("Own machine");
 });
 
 test("the picker adds a pass by its title, and leaves out those that need arguments", async ({ site, page }) => {
