@@ -226,3 +226,14 @@ fn there_are_enough_choices_to_come_through_a_graph_of_many_branches() {
     let cytron = include_str!("../../../examples/textbook/cytron.tac");
     assert_eq!(compared(cytron, &printed(cytron, "ssa,optimize", "")).conclusion, Conclusion::Same);
 }
+
+#[test]
+fn the_status_that_exit_is_given_counts() {
+    let exiting = |status: &str| {
+        format!("void stop(int a) {{ if (a > 2) exit({status}); }}\nint main(int a) {{ print(a); stop(a); }}")
+    };
+    let verdict = compared(&exiting("1"), &exiting("2"));
+    assert_eq!(verdict.arguments, Some(vec!["3".to_owned()]));
+    assert!(plain(&verdict.findings[0].sentence).contains("ends with the exit status 2"), "{verdict:?}");
+    assert_eq!(compared(&exiting("a - a + 1"), &exiting("1")).conclusion, Conclusion::Same);
+}

@@ -36,7 +36,8 @@ impl<'a> Interpreter<'a> {
                 self.write(&[code as u8])?;
                 Value::Int(code & 0xff)
             }
-            ("exit", [] | [Int(_)]) => return Ok(Control::Halt),
+            ("exit", []) => return Ok(Control::Halt(0)),
+            ("exit", &[Int(status)]) => return Ok(Control::Halt(status)),
             ("assert", [Int(0)]) => return Err(Fault::Invalid("this assertion does not hold".into())),
             ("assert", [Int(_)]) => Value::Undefined,
             ("abs" | "labs", &[Int(value)]) => Value::Int(value.wrapping_abs()),

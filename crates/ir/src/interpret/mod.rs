@@ -7,6 +7,7 @@
 mod arrays;
 mod effects;
 mod fault;
+mod finished;
 mod format;
 mod given;
 mod library;
@@ -27,6 +28,7 @@ use crate::ids::{Block, Edge, Inst, Span, Var};
 use crate::instruction::{Instruction, Op, Operand, is_local_array};
 use arrays::{Arrays, Element};
 pub use fault::{Fault, RunError};
+pub use finished::Finished;
 pub use given::Given;
 use memory::Heap;
 pub(crate) use operators::fold_primitive;
@@ -37,25 +39,6 @@ pub use watch::{Move, Sighting, WATCH_LIMIT};
 const CALL_DEPTH_LIMIT: usize = 1_000_000;
 /// The most values that the heap may hold; the arrays and the call stack each have the same limit.
 const CELL_LIMIT: usize = 1 << 25;
-
-/// What a run that ended well has counted.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Finished {
-    /// How many steps it took, as `Interpreter::new` defines them.
-    pub steps: u64,
-    /// How many instructions it ran, as Bril's interpreter counts them: a phi is one, or else a `get` and its `set`s,
-    /// and a fall-through is none. If a function is `counted`, these are only that one's.
-    pub instructions: u64,
-    /// How many of those instructions stand for phis.
-    pub phis: u64,
-    /// What the first function returned, as it would be printed.
-    pub returned: Option<String>,
-    /// How many allocations were never freed.
-    pub leaks: usize,
-    /// How often each edge of the function that was `counted` was taken.
-    pub taken: SecondaryMap<Edge, u64>,
-}
 
 /// A call in progress. Its names live in the shared table of values, from `base` on.
 #[derive(Clone, Copy)]
@@ -73,8 +56,8 @@ struct Call<'a> {
 enum Control {
     Continue,
     Return(Option<Value>),
-    /// The whole run ends, however many calls are in progress.
-    Halt,
+    /// The whole run ends with this status, however many calls are in progress.
+    Halt(i64),
 }
 
 /// One run of a program, with its memory and its limit of steps.
@@ -89,6 +72,7 @@ pub struct Interpreter<'a> {
     /// What a volatile register holds. It moves on with each print and each instruction of the machine that
     /// computes something. Only an optimization changes how many of those run.
     clock: i64,
+    status: i64,
     values: Vec<Value>,
     callers: Vec<Call<'a>>,
     heap: Heap,
@@ -116,6 +100,7 @@ impl<'a> Interpreter<'a> {
             instructions: 0,
             phis: 0,
             clock: 0,
+            status: 0,
             values: Vec::new(),
             callers: Vec::new(),
             heap: Heap::default(),
@@ -166,6 +151,7 @@ impl<'a> Interpreter<'a> {
             instructions: self.instructions + self.phis,
             phis: self.phis,
             returned: returned.map(|value| value.to_string()),
+            status: self.status,
             leaks: self.heap.live(),
             taken: std::mem::take(&mut self.taken),
         })
@@ -182,7 +168,10 @@ impl<'a> Interpreter<'a> {
             let returned = match self.step(&mut call, span)? {
                 Control::Continue => continue,
                 Control::Return(returned) => returned,
-                Control::Halt => return Ok(None),
+                Control::Halt(status) => {
+                    self.status = status;
+                    return Ok(None);
+                }
             };
 
             self.observe(&call, None)?;

@@ -34,7 +34,7 @@ impl<'a> Replay<'a> {
             Difference::Output { outputs, offset } => outputs.iter().all(|output| *offset < output.len()),
             Difference::Results(values) => values.iter().all(Option::is_some),
             Difference::Returned(_) => true,
-            Difference::Fault(_) | Difference::Endless(_) => false,
+            Difference::Status(_) | Difference::Fault(_) | Difference::Endless(_) => false,
         }
     }
 
@@ -152,6 +152,7 @@ impl<'a> Replay<'a> {
             Difference::Returned(values) => {
                 [0, 1].map(|side| format!("returns {}{}", values[side].as_deref().unwrap_or("nothing"), at(side)))
             }
+            Difference::Status(statuses) => statuses.map(|status| format!("ends with the exit status {status}")),
             Difference::Fault(error) => {
                 let first = if self.found.is_finished { "ends well" } else { "has more results" };
                 [first.to_owned(), format!("stops{}: {}", at(1), error.message.replace('`', ""))]

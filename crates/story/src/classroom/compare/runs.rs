@@ -38,6 +38,8 @@ pub(super) enum Difference {
     /// `use` or `live out` read different values, or one program reads none.
     Results([Option<Used>; 2]),
     Returned([Option<String>; 2]),
+    /// They give `exit` these statuses. One that does not call it has 0.
+    Status([i64; 2]),
     /// Only the second program stops with this fault.
     Fault(Diagnostic),
     /// The second is still running here, long after the first has stopped.
@@ -130,7 +132,7 @@ impl Record {
 
     /// Whether the run has printed, used or returned anything.
     pub(super) fn has_results(&self) -> bool {
-        let has_returned = self.end.as_ref().is_ok_and(|finished| finished.returned.is_some());
+        let has_returned = self.end.as_ref().is_ok_and(|finished| finished.returned.is_some() || finished.status != 0);
         has_returned || !self.output.is_empty() || !self.results.is_empty()
     }
 
@@ -173,11 +175,15 @@ pub(super) fn judge(pair: &Pair, first: &Record, second: &Record) -> Outcome {
             Difference::Results(records.map(|record| record.results.get(common).copied()))
         }
         Ok(finished) => {
-            let expected = first.end.as_ref().ok().and_then(|first| first.returned.clone());
-            if expected == finished.returned {
+            let (returned, status) =
+                first.end.as_ref().map_or((None, 0), |first| (first.returned.clone(), first.status));
+            if status != finished.status {
+                Difference::Status([status, finished.status])
+            } else if returned != finished.returned {
+                Difference::Returned([returned, finished.returned.clone()])
+            } else {
                 return Outcome::Same;
             }
-            Difference::Returned([expected, finished.returned.clone()])
         }
     })
 }
