@@ -7,11 +7,11 @@ use std::ops::Range;
 use fastrand::Rng;
 use phiscope_ir::{Function, Var};
 use phiscope_story::classroom::{Conclusion, Trial, compare};
-use phiscope_story::{Run, plain};
+use phiscope_story::plain;
 use phiscope_syntax::Program;
 
 use crate::random::{c, computations, python, samples, sketches};
-use crate::support::{benchmarks, examples, parse, printed, read, request};
+use crate::support::{benchmarks, examples, parse, printed, read, request, unless_excused};
 
 /// As many as the page allows. The many mutants get fewer to find a difference, and as many to find its cause.
 const STEPS: u64 = 2_000_000;
@@ -122,7 +122,8 @@ impl Rates {
         use Mutation::*;
         let original = parse(source);
         for (output, passes, options) in OUTPUTS {
-            let Ok(run) = Run::new(source, &request(passes, options)) else { continue };
+            let excuses = ["cannot spell registers", "at once, and can have only"];
+            let Some(run) = unless_excused(source, &request(passes, options), &excuses) else { continue };
             let right = run.program.print(None, None);
             let sites: Vec<Site> = parse(&right).functions().iter().flat_map(|each| sites_in(&right, each)).collect();
             for mutation in [Version, Operand, Operator, Constant, Target] {

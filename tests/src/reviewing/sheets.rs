@@ -221,10 +221,12 @@ fn every_sheet_that_we_write_takes_its_own_key() {
     let about = programs.iter().map(|path| Sheet::about(&read(path), &Request::default()).unwrap());
     let optimized = Sheet::about(&read(&programs[1]), &request("ssa,sccp,dce,licm", "")).unwrap();
     let exercises = TOPICS.iter().map(|(topic, title)| Exercise::new(topic, 2, 7).unwrap().sheet(title));
+    let mut questions = 0;
     for text in about.chain([optimized]).chain(exercises).chain(Lesson::all().map(|lesson| lesson.text.to_owned())) {
         let sheet = Paper::new(&text);
         assert_eq!(sheet.proofread(), [], "{text}");
         for (index, task) in sheet.tasks.iter().flatten().enumerate() {
+            questions += 1;
             let key = sheet.key(index).unwrap();
             assert!(
                 sheet.is_right(index, &key) && sheet.judge(index, &key).unwrap().0 && !sheet.is_right(index, "?"),
@@ -236,6 +238,7 @@ fn every_sheet_that_we_write_takes_its_own_key() {
             }
         }
     }
+    assert!(questions > 50, "only {questions} questions");
 }
 
 #[test]

@@ -308,9 +308,13 @@ fn assert_nothing_lost(tab: &Tab, written: &Written) {
 fn assert_nothing_stale(tab: &Tab) {
     let state = &tab.state;
     let (text, request) = state.source();
-    let Ok(fresh) = Run::new(&text, &request) else {
-        assert!(state.failure().is_some() && !state.is_current(), "an error is not shown");
-        return;
+    let fresh = match Run::new(&text, &request) {
+        Ok(fresh) => fresh,
+        Err(errors) => {
+            assert!(!format!("{errors:?}").contains("please report it"), "{errors:?}");
+            assert!(state.failure().is_some() && !state.is_current(), "an error is not shown");
+            return;
+        }
     };
 
     assert!(state.is_current(), "a result is withheld: {:?}", state.failure());

@@ -106,10 +106,11 @@ fn a_clicker_moves_on_in_every_mode() {
         tab.enter(id);
         tab.send(Action::Present(true));
         let said = |tab: &Tab| crate::panels::moment::Moments::of(&tab.state).own.unwrap().telling;
-        for _ in 0..2 {
+        for press in 0..2 {
             let before = said(&tab);
             tab.send(Action::Forward(Stride::Step));
-            assert!(said(&tab) != before || tab.state.visit.as_ref().unwrap().questions().len() == 1, "{id}");
+            let is_last_question = || tab.state.visit.as_ref().unwrap().questions().len() == 1;
+            assert!(said(&tab) != before || press > 0 && is_last_question(), "{id}");
         }
     }
 }
