@@ -9,7 +9,8 @@ pub const SPILL_AREA: &str = "spill";
 /// Each call also has its own of any array whose name starts with this. All other arrays are shared.
 pub const LOCAL_ARRAY_PREFIX: &str = "local.";
 
-pub(crate) fn is_local_array(name: &str) -> bool {
+/// Whether each call has its own array of that name.
+pub fn is_local_array(name: &str) -> bool {
     name == SPILL_AREA || name.starts_with(LOCAL_ARRAY_PREFIX)
 }
 

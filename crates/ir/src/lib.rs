@@ -25,7 +25,7 @@ pub use edit::{Edit, Editor};
 pub use escapes::unescape;
 pub use function::{Function, version_stems};
 pub use ids::{Block, Edge, Inst, Span, Text, Type, Var};
-pub use instruction::{Effect, Flow, Instruction, LOCAL_ARRAY_PREFIX, Op, Operand, SPILL_AREA};
+pub use instruction::{Effect, Flow, Instruction, LOCAL_ARRAY_PREFIX, Op, Operand, SPILL_AREA, is_local_array};
 pub use interpret::{Fault, Finished, Given, Interpreter, Move, RunError, Sighting, Usage, WATCH_LIMIT};
 pub use meaning::{Behaviour, Constant, Identity, Integer, Known, Operation, Predicate, Promises, Reading};
 pub use operator::{Binary, Primitive, Unary};

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use cranelift_entity::EntityRef;
-use phiscope_ir::{Block, Edge, Function, Inst, LOCAL_ARRAY_PREFIX, Op, Operand, SPILL_AREA, Var, verify_out_of_ssa};
+use phiscope_ir::{Block, Edge, Function, Inst, Op, Operand, Var, is_local_array, verify_out_of_ssa};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Versions;
@@ -95,7 +95,7 @@ fn check_additions(versions @ Versions { original, allocated }: Versions) -> Res
             }
             Role::Store { slot, .. } | Role::Reload { slot, .. } => {
                 let array = allocated.array(inst).unwrap_or_default();
-                let is_local = array == SPILL_AREA || array.starts_with(LOCAL_ARRAY_PREFIX);
+                let is_local = is_local_array(array);
                 let is_seen = seen.contains(&(array, Some(slot))) || seen.contains(&(array, None));
                 if !is_local || is_seen || *area.get_or_insert(array) != array {
                     return Err(Fault::SlotNotPrivate(array.to_owned()));

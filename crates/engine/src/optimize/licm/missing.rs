@@ -2,7 +2,7 @@
 //! stops the run. So moving even an addition past the test that guards it could add a fault.
 
 use cranelift_entity::SecondaryMap;
-use phiscope_ir::{Function, Inst, LOCAL_ARRAY_PREFIX, Op, Operand, SPILL_AREA, Var};
+use phiscope_ir::{Function, Inst, Op, Operand, Var, is_local_array};
 
 use crate::base::uses::Uses;
 
@@ -66,7 +66,7 @@ fn sources(function: &Function) -> Vec<Var> {
             }
         }
         // A spill stores whatever it is given.
-        if function.array(inst).is_some_and(|array| array == SPILL_AREA || array.starts_with(LOCAL_ARRAY_PREFIX)) {
+        if function.array(inst).is_some_and(is_local_array) {
             sources.extend(instruction.defs);
         }
     }
